@@ -1,0 +1,95 @@
+// Package cli holds stacktail's commands and flags.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"stacktail/journal/plain"
+)
+
+// Exit statuses. run and record exit as Pulumi did.
+const (
+	statusFindings = 1
+	statusUnusable = 2
+)
+
+// version is set by the release build.
+var version string
+
+// app is the streams and the flags that all commands share.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	theme          string
+	ascii          bool
+}
+
+// exitStatus ends a command that has said all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// Main runs the command that args name and returns its exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := a.followCommand()
+	root.AddCommand(
+		a.replayCommand(), a.runCommand(), a.recordCommand(), a.listCommand(), a.demoCommand(),
+		a.showCommand(), a.checkCommand(), a.exportCommand(), a.reportCommand(),
+	)
+	root.Version, root.SilenceErrors, root.SilenceUsage = buildVersion(), true, true
+	root.SetArgs(append([]string{}, args...)) // Cobra reads os.Args if given nil.
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	root.SetFlagErrorFunc(usageError)
+
+	err := root.Execute()
+	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(status)
+	}
+	a.warn(err.Error())
+	return statusUnusable
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nSee `%s --help`.", err, cmd.CommandPath()) //nolint:staticcheck // The second line is a sentence.
+}
+
+func needsFiles(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return usageError(cmd, errors.New("name at least one file, or - for standard input"))
+	}
+	return nil
+}
+
+func (a *app) warn(message string) {
+	for i, line := range plain.Lines(message) {
+		if i == 0 {
+			line = "stacktail: " + line
+		}
+		_, _ = fmt.Fprintln(a.stderr, line)
+	}
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	if version == "" {
+		return "devel"
+	}
+	return version
+}
+
+// hasScreen reports whether the output is a terminal that can show the UI.
+func (a *app) hasScreen() bool {
+	file, ok := a.stdout.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}

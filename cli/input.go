@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"stacktail/journal"
+	"stacktail/replay"
+)
+
+const (
+	stdinArgument = "-"
+	stdinName     = "standard input"
+)
+
+// inputs are the files that a command reads.
+type inputs []journal.Input
+
+// open fails before anything is read if a file cannot be.
+func (a *app) open(paths []string) (opened inputs, err error) {
+	for _, path := range paths {
+		if path == stdinArgument {
+			opened = append(opened, journal.Input{Name: stdinName, Reader: a.stdin})
+			continue
+		}
+		if err := checkReadable(path); err != nil {
+			return nil, err
+		}
+		opened = append(opened, journal.Input{Name: path, Reader: &lazyFile{path: path}})
+	}
+	return opened, nil
+}
+
+func checkReadable(path string) error {
+	info, err := os.Stat(path)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s: %w", path, pathErr.Err)
+	}
+	if err == nil && info.IsDir() {
+		return fmt.Errorf("%s: is a directory; name the files in it", path)
+	}
+	return err
+}
+
+// lazyFile is open only while it is read, so that any number of files can be
+// named, and so that a FIFO does not wait for its writer before its turn.
+type lazyFile struct {
+	path string
+	file *os.File
+	err  error
+}
+
+func (f *lazyFile) Read(p []byte) (n int, err error) {
+	if f.file == nil && f.err == nil {
+		f.file, f.err = os.Open(f.path)
+	}
+	if f.err == nil {
+		if n, f.err = f.file.Read(p); f.err != nil {
+			_ = f.file.Close() // Opened for reading only.
+		}
+	}
+	return n, f.err
+}
+
+func (in inputs) names() string {
+	names := make([]string, len(in))
+	for i, input := range in {
+		names[i] = input.Name
+	}
+	return strings.Join(names, ", ")
+}
+
+// load replays the whole of the files. spool is nil if no property will be looked at.
+func (a *app) load(paths []string, spool *journal.Spool) (*replay.History, error) {
+	opened, err := a.open(paths)
+	if err != nil {
+		return nil, err
+	}
+	defer collectRarely()()
+	var log journal.Log
+	if err := log.Read(spool, opened...); err != nil {
+		return nil, err
+	}
+	if err := closeLog(&log, opened.names()); err != nil {
+		return nil, err
+	}
+	return replay.New(&log), nil
+}
+
+func closeLog(log *journal.Log, names string) error {
+	if log.Empty() {
+		return fmt.Errorf("%s: holds no records", names)
+	}
+	log.Close()
+	return nil
+}
+
+// place is the --epoch and --at flags.
+type place struct {
+	cmd   *cobra.Command
+	epoch int
+	at    int64
+}
+
+func addPlaceFlags(cmd *cobra.Command) *place {
+	p := &place{cmd: cmd}
+	cmd.Flags().IntVar(&p.epoch, "epoch", 0, "epoch `N`, from 1 (default: the last that has entries)")
+	cmd.Flags().Int64Var(&p.at, "at", 0, "the state after the entry numbered `SEQ`; in a journal 0 is the base")
+	return p
+}
+
+func (p *place) hasAt() bool { return p.cmd.Flags().Changed("at") }
+
+// find returns the moment that the flags name; without --at, the end of the epoch.
+func (p *place) find(h *replay.History) (replay.Moment, error) {
+	if p.cmd.Flags().Changed("epoch") && p.epoch < 1 {
+		return replay.Moment{}, errors.New("epochs are numbered from 1")
+	}
+	epoch, err := h.Epoch(p.epoch)
+	if err != nil {
+		return replay.Moment{}, err
+	}
+	if !p.hasAt() {
+		return h.At(epoch.End), nil
+	}
+	at, err := h.Seek(epoch, p.at)
+	return h.At(at), err
+}
+
+// moment loads the files and finds the place in them.
+func (a *app) moment(paths []string, p *place, spool *journal.Spool) (replay.Moment, error) {
+	h, err := a.load(paths, spool)
+	if err != nil {
+		return replay.Moment{}, err
+	}
+	return p.find(h)
+}
+
+// drain reads a pipe to its end, so that its writer never gets SIGPIPE.
+func drain(r io.Reader) { _, _ = io.Copy(io.Discard, r) }

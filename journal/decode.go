@@ -1,0 +1,125 @@
+package journal
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/goccy/go-json/jsontext"
+)
+
+// decoder finds the records in a text. A record is a JSON value wherever it
+// stands; decoding whole lines ahead is only a faster way to the same result.
+type decoder struct {
+	window
+	lines  lineDecoder
+	tokens *jsontext.Decoder
+	// origin is the position at which tokens began.
+	origin  int64
+	ahead   lookahead
+	convert *converter
+
+	emit       func([]Record)
+	batch      []Record
+	recognised bool
+	badLines   int
+}
+
+// Decode reads r to its end and passes the records to emit in batches, each
+// before any read that may wait. Damaged text becomes a record too, and
+// reading goes on. The error is that of r, or names a limit that was passed,
+// or is [ErrNothingRecognised].
+func Decode(r io.Reader, spool *Spool, emit func([]Record)) error {
+	text := newTextReader(r)
+	defer text.close()
+	d := &decoder{emit: emit, convert: newConverter(spool), tokens: newTokens(strings.NewReader(""))}
+	d.window = window{source: text, beforeRead: d.flush, line: 1, atLineStart: true}
+	d.lines.converters = []*converter{d.convert}
+	defer d.flush()
+
+	for d.skipSeparators() {
+		if err := d.next(); err != nil {
+			return err
+		}
+	}
+	if errors.Is(d.err, errDamaged) {
+		d.flaw(Broken, d.err.Error())
+	} else if !errors.Is(d.err, io.EOF) {
+		return d.err
+	}
+	if d.badLines > 0 && !d.recognised {
+		return ErrNothingRecognised
+	}
+	return nil
+}
+
+func (d *decoder) flush() {
+	if len(d.batch) > 0 {
+		d.emit(d.batch)
+		d.batch = make([]Record, 0, len(d.batch))
+	}
+}
+
+func (d *decoder) add(record Record) {
+	if record.entry != nil {
+		record.entry.Line = d.line
+	}
+	if record.entry != nil || record.snapshot != nil || record.header != nil || record.exit != nil {
+		d.recognised = true
+		d.batch = append(d.batch, record)
+	}
+}
+
+// flaw never quotes the text, which may hold a secret.
+func (d *decoder) flaw(kind NoticeKind, reason string) {
+	d.badLines++
+	d.batch = append(d.batch, Record{notice: &Notice{Kind: kind, Line: d.line, Reason: reason}})
+}
+
+// next consumes one record, or the damage that stands in its place.
+func (d *decoder) next() error {
+	if record, end, ok := d.lines.at(&d.window); ok {
+		d.add(record)
+		d.advanceTo(end)
+		return nil
+	}
+	start, kind := d.position, PlainText
+	var err error
+	if first := d.unread[0]; first == '{' || first == '[' {
+		if err = d.stream(); err == nil {
+			return nil
+		}
+		if first == '{' || d.position > start {
+			kind = Broken
+		}
+	}
+	switch {
+	case isRefusal(err):
+		return err
+	case err != nil && strings.Contains(err.Error(), "exceeded max depth"):
+		return nestedTooDeep(d.line)
+	case d.badLines >= maxBadLines:
+		return tooManyBadLines()
+	case kind == PlainText:
+		d.flaw(kind, "it is plain text")
+	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, errDamaged):
+		d.recognised = d.recognised || d.position == 0 && isCutHeader(d.unread)
+		d.flaw(kind, "it is cut off")
+	case errors.Is(err, errMalformed):
+		d.flaw(kind, err.Error())
+	default:
+		d.flaw(kind, "it is torn, or not valid JSON")
+	}
+	d.resume()
+	return nil
+}
+
+// resume skips the rest of a broken value: its line, and after that the lines
+// that are indented or close a bracket.
+func (d *decoder) resume() {
+	for d.skipLine(); d.skipSeparators(); d.skipLine() {
+		if first := d.unread[0]; d.atLineStart && first != '}' && first != ']' {
+			return
+		}
+	}
+}

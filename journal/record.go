@@ -1,0 +1,98 @@
+package journal
+
+import (
+	"errors"
+
+	json "github.com/goccy/go-json"
+	"github.com/zeebo/xxh3"
+)
+
+// Record is one thing that [Decode] found, for a [Log] to take.
+type Record struct {
+	entry    *Entry
+	snapshot *Snapshot
+	notice   *Notice
+	header   *Header
+	exit     *Exit
+	// secrets are the values of secrets that the record holds in plain text.
+	secrets []string
+}
+
+// wireRecord is the union of the formats' members, so that one pass over a
+// record both tells its format and decodes it.
+type wireRecord struct {
+	Kind     *int64        `json:"kind"`
+	Sequence *int64        `json:"sequence"`
+	State    *wireResource `json:"state"`
+
+	wireShipping
+	wireDraft
+	wireEvent
+	wireRecording
+
+	// Members of containers, which are streamed instead.
+	Deployment json.RawMessage `json:"deployment"`
+	Checkpoint json.RawMessage `json:"checkpoint"`
+	Entries    json.RawMessage `json:"entries"`
+	Events     json.RawMessage `json:"events"`
+
+	// Members of the preview digest that `pulumi up --json` prints first.
+	Steps         json.RawMessage `json:"steps"`
+	ChangeSummary json.RawMessage `json:"changeSummary"`
+	Duration      json.RawMessage `json:"duration"`
+	Diagnostics   json.RawMessage `json:"diagnostics"`
+}
+
+func (w *wireRecord) isContainer() bool {
+	return w.Deployment != nil || w.Checkpoint != nil || w.Entries != nil || w.Events != nil
+}
+
+func (w *wireRecord) isDigest() bool {
+	return w.Steps != nil || w.ChangeSummary != nil || w.Duration != nil || w.Diagnostics != nil
+}
+
+var (
+	errUnrecognised = errors.New("not a journal entry, an event or a stack export")
+	errMalformed    = errors.New("a field is missing, out of range or of the wrong type")
+	errContainer    = errors.New("holds other records")
+)
+
+// decodeRecord reads one JSON object. With flat set, it fails on one that may
+// hold other records. The result is empty for a record that is meant to be skipped.
+func (c *converter) decodeRecord(text []byte, flat bool) (Record, error) {
+	var w wireRecord
+	err := json.UnmarshalOf(text, &w, json.DecodeNoCopyString())
+	if w.Header != nil && w.Header.Version > RecordingVersion {
+		return Record{}, newerRecording(w.Header.Version)
+	}
+	if err != nil {
+		return Record{}, errMalformed // The library's message would quote the input.
+	}
+	if flat && w.isContainer() {
+		return Record{}, errContainer
+	}
+	var convert func(*wireRecord, *Entry) error
+	switch {
+	case w.Header != nil || w.Exit != nil:
+		return w.recordingRecord(), nil
+	case w.SequenceID != nil:
+		convert = c.shipping
+	case w.Sequence != nil && w.Kind != nil:
+		convert = c.draft
+	case w.isEvent():
+		convert = func(w *wireRecord, e *Entry) error { return c.event(w, e, text) }
+	case w.isDigest():
+		return Record{}, nil
+	default:
+		return Record{}, errUnrecognised
+	}
+	e := &Entry{raw: c.spool.keep(text), digest: xxh3.Hash(text)}
+	if err := convert(&w, e); err != nil || e.Seq < e.Format.FirstSequence() {
+		return Record{}, errMalformed
+	}
+	return Record{entry: e, secrets: plaintextSecrets(text)}, nil
+}
+
+func (e *Entry) setUnknown(what string) {
+	e.Kind, e.Detail = Unknown, &Detail{Text: what}
+}

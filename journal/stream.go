@@ -1,0 +1,162 @@
+package journal
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+)
+
+// stream reads the value at the window's position token by token, so that an
+// export or a list of records of any size is held one element at a time. The
+// window advances past each element that is done, and no further on an error.
+func (d *decoder) stream() error {
+	d.origin, d.ahead = d.position, lookahead{&d.window, d.position}
+	d.tokens.Reset(&d.ahead, lenient()...)
+	if d.unread[0] == '[' {
+		return d.streamList()
+	}
+	return d.streamObject()
+}
+
+func (d *decoder) tokenPosition() int64 { return d.origin + d.tokens.InputOffset() }
+
+// commit gives up the text before the next value.
+func (d *decoder) commit() {
+	d.advanceTo(max(d.position, d.tokenPosition()))
+	peeked := d.between(d.position, d.ahead.position)
+	d.advance(len(peeked) - len(bytes.TrimLeft(peeked, separators)))
+}
+
+func (d *decoder) streamList() error {
+	err := eachInside(d.tokens, '[', ']', func() error {
+		if d.tokens.PeekKind() != '{' {
+			// Skipped to tell nesting past the limit from noise such as "[info] text".
+			if err := d.tokens.SkipValue(); err != nil {
+				return err
+			}
+			return errNotObject
+		}
+		d.commit()
+		return d.streamObject()
+	})
+	if err == nil {
+		d.advanceTo(d.tokenPosition())
+	}
+	return err
+}
+
+// streamObject reads an export, a checkpoint, a request body or a single record.
+func (d *decoder) streamObject() error {
+	start, line := d.position, d.line
+	var export *exportReader
+	var others object
+	container := false
+	err := eachMember(d.tokens, func(name string) error {
+		switch kind := d.tokens.PeekKind(); {
+		case (name == "entries" || name == "events") && (kind == '[' || kind == 'n'):
+			container = true
+			return d.streamList()
+		case (name == "deployment" || name == "checkpoint") && (kind == '{' || kind == 'n'):
+			container, export = true, &exportReader{decoder: d}
+			if name == "checkpoint" {
+				return export.readCheckpoint()
+			}
+			return export.readDeployment()
+		}
+		from := d.tokenPosition()
+		if err := d.tokens.SkipValue(); err != nil {
+			return err
+		}
+		value := bytes.TrimLeft(d.between(from, d.tokenPosition()), ": \t\r\n")
+		others = append(others, member{name, slices.Clone(value)})
+		return nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case export != nil:
+		err = export.finish(others, line)
+	case !container:
+		err = d.addFlat(d.between(start, d.tokenPosition()))
+	}
+	if err == nil {
+		d.advanceTo(d.tokenPosition())
+	}
+	return err
+}
+
+// addFlat takes a valid JSON object, so a fault in it costs nothing around it.
+func (d *decoder) addFlat(text []byte) error {
+	record, err := d.convert.decodeRecord(text, false)
+	switch {
+	case isRefusal(err):
+		return err
+	case err != nil:
+		d.flaw(Broken, err.Error())
+	default:
+		d.add(record)
+	}
+	return nil
+}
+
+// exportReader collects a snapshot from the decoder's tokens.
+type exportReader struct {
+	*decoder
+	snapshot Snapshot
+	secrets  []string
+}
+
+func (x *exportReader) readCheckpoint() error {
+	return eachMember(x.tokens, func(name string) error {
+		if name == "latest" {
+			return x.readDeployment()
+		}
+		return x.tokens.SkipValue()
+	})
+}
+
+func (x *exportReader) readDeployment() error {
+	return eachMember(x.tokens, func(name string) error {
+		if name == "resources" {
+			return eachInside(x.tokens, '[', ']', x.readResource)
+		}
+		value, err := x.readValue()
+		if err == nil && x.convert.setMember(&x.snapshot, name, value) != nil {
+			return errMalformed
+		}
+		return err
+	})
+}
+
+func (x *exportReader) readResource() error {
+	x.commit()
+	body, err := x.readValue()
+	if err != nil {
+		return err
+	}
+	resource, err := x.convert.decodeResource(body)
+	if err != nil {
+		return errMalformed
+	}
+	x.snapshot.Resources = append(x.snapshot.Resources, resource)
+	return nil
+}
+
+func (x *exportReader) readValue() ([]byte, error) {
+	value, err := x.tokens.ReadValue()
+	x.secrets = append(x.secrets, plaintextSecrets(value)...)
+	return value, err
+}
+
+func (x *exportReader) finish(envelope object, line int) error {
+	version, err := x.snapshot.setEnvelope(envelope)
+	if err != nil {
+		return errMalformed
+	}
+	x.add(Record{snapshot: &x.snapshot, secrets: x.secrets})
+	if version > newestState {
+		reason := fmt.Sprintf("state version %d", version)
+		x.batch = append(x.batch, Record{notice: &Notice{Kind: Newer, Line: line, Reason: reason}})
+	}
+	return nil
+}
