@@ -195,8 +195,8 @@ func TestCorpusCLI(t *testing.T) {
 func TestCorpusDisplay(t *testing.T) {
 	for _, path := range corpus(t, "display/*") {
 		s := show(t, path)
-		if s.Epochs != 1 || len(s.Resources) == 0 && !strings.Contains(path, "destroy") {
-			t.Errorf("%s: %d epochs, %d resources", path, s.Epochs, len(s.Resources))
+		if text := stacktail("show", path).stdout; s.Epochs != 1 || strings.Contains(text, "no resources") {
+			t.Errorf("%s: %d epochs:\n%s", path, s.Epochs, text)
 		}
 		for _, f := range s.alarms() {
 			if f.Code != "operation-failed" && f.Code != "pending-operation" {
@@ -247,7 +247,7 @@ func TestCorpusPostMortem(t *testing.T) {
 	}](t, stacktail(args...).stdout)
 	same(t, "result", "failed", got.Result)
 	same(t, "never started", 14, len(got.NeverStarted))
-	if !slices.ContainsFunc(got.CriticalPath, func(urn string) bool { return strings.HasSuffix(urn, "::db-primary") }) {
+	if !slices.ContainsFunc(got.CriticalPath, func(urn string) bool { return strings.HasSuffix(urn, "::tenant-042-db") }) {
 		t.Errorf("the slow database is not on the critical path %v", got.CriticalPath)
 	}
 }

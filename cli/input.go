@@ -87,18 +87,11 @@ func (a *app) load(paths []string, spool *journal.Spool) (*replay.History, error
 	if err := log.Read(spool, opened...); err != nil {
 		return nil, err
 	}
-	if err := closeLog(&log, opened.names()); err != nil {
-		return nil, err
-	}
-	return replay.New(&log), nil
-}
-
-func closeLog(log *journal.Log, names string) error {
 	if log.Empty() {
-		return fmt.Errorf("%s: holds no records", names)
+		return nil, fmt.Errorf("%s: %w", opened.names(), journal.ErrEmpty)
 	}
 	log.Close()
-	return nil
+	return replay.New(&log), nil
 }
 
 // place is the --epoch and --at flags.

@@ -222,7 +222,7 @@ func stepEffect(w *wireRecord, e *Entry, state *Resource) {
 	// twice or never. Only its deletes and refreshes are reported in full.
 	instant := !subject.Custom && e.Op != Delete && e.Op != Refresh
 	switch {
-	case w.Failed != nil && (w.Failed.Status != partialFailure || state == nil):
+	case w.Failed != nil && (w.Failed.Status != partialFailure || state == nil && !e.Op.Deletes()):
 		e.Kind, e.Old = Failure, cmp.Or(e.Old, state)
 		if instant && e.Op == Create {
 			e.Remove = Ref{By: ByOld}
@@ -254,13 +254,6 @@ func stepSucceeded(e *Entry) {
 	case CreateReplacement, ImportReplacement, ReadReplacement:
 		e.MarkDelete = old
 		old.When = IfPendingReplacement
-		e.Remove = old
-	case Same:
-		// A create that --target skipped is reported as a same without an ID.
-		if e.State != nil && e.State.Custom && e.State.ID == "" && (e.Old == nil || e.Old.ID == "") {
-			e.State, e.Old = nil, nil
-			return
-		}
 		e.Remove = old
 	default:
 		e.Remove = old

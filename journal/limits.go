@@ -43,3 +43,6 @@ func tooManyBadLines() error {
 
 // ErrNothingRecognised is the error for input that has text but no record.
 var ErrNothingRecognised error = refusal("not a Pulumi journal, event log or stack export, nor a stacktail recording")
+
+// ErrEmpty is the error for input that ends without any text.
+var ErrEmpty error = refusal("holds no records")

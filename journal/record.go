@@ -18,6 +18,9 @@ type Record struct {
 	secrets []string
 }
 
+// IsFlaw reports whether the record stands for text that could not be read.
+func (r Record) IsFlaw() bool { return r.notice != nil }
+
 // wireRecord is the union of the formats' members, so that one pass over a
 // record both tells its format and decodes it.
 type wireRecord struct {

@@ -19,12 +19,24 @@ func (h *History) apply(e *journal.Entry) {
 	if p.firstChange == never && (e.Format != journal.Events || isStep && !e.Planning) {
 		h.startRun(e)
 	}
-	if isStep && e.Planning {
+	switch {
+	case isStep && h.isSkippedCreate(e):
+	case isStep && e.Planning:
 		h.plan(e)
-	} else {
+	default:
 		h.dispatch(e)
 	}
 	h.settle()
+}
+
+// isSkippedCreate recognises a create that --target left out. Events report it
+// as a same, of a resource that is not in the state and has no ID.
+func (h *History) isSkippedCreate(e *journal.Entry) bool {
+	if e.Format != journal.Events || e.Op != journal.Same || e.Old == nil || e.Old.ID != "" || h.findLike(e.Old) != nil {
+		return false
+	}
+	// A component never has an ID, so only a base can show that it is absent.
+	return e.Old.Custom || h.hasBase.latest() && e.Old.Type != journal.StackType
 }
 
 func (h *History) dispatch(e *journal.Entry) {

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"stacktail/journal"
+	"stacktail/journal/plain"
 )
 
 // EntryText is an entry in words. Any part may be empty.
 type EntryText struct {
 	Kind, Op, Name string
-	// Note may have several lines. It is masked.
+	// Note is one masked line.
 	Note     string
 	Severity journal.Severity
 }
@@ -29,7 +30,7 @@ func (h *History) DescribeEntry(at Position) EntryText {
 		text.Op, node = op.Op.String(), op.Node
 		switch {
 		case op.End == at && op.Outcome == Errored:
-			text.Kind, text.Note, text.Severity = journal.Failure.String(), op.Error, journal.Error
+			text.Kind, text.Note, text.Severity = journal.Failure.String(), plain.Summary(op.Error), journal.Error
 		case op.End == at && op.Op == journal.Refresh && op.result() != Unchanged:
 			text.Note = op.result().String()
 		case op.Planned:
@@ -44,7 +45,7 @@ func (h *History) DescribeEntry(at Position) EntryText {
 	}
 	switch e.Kind {
 	case journal.Message:
-		text.Kind, text.Note, text.Severity = e.Detail.Severity.String(), h.Mask(e.Detail.Text), e.Detail.Severity
+		text.Kind, text.Note, text.Severity = e.Detail.Severity.String(), h.brief(e.Detail.Text), e.Detail.Severity
 		if node == nil && e.Detail.URN != "" {
 			text.Name = journal.NameOf(e.Detail.URN)
 		}
@@ -69,7 +70,7 @@ func (h *History) DescribeEntry(at Position) EntryText {
 func (h *History) describeStart(p *Epoch) string {
 	switch {
 	case p.base != nil:
-		return fmt.Sprintf("the base: %d resources", len(p.base.Resources))
+		return "the base: " + plain.Count(len(p.base.Resources), "resource", "resources")
 	case p.Number > 1:
 		return fmt.Sprintf("from the end of epoch %d", p.Number-1)
 	default:

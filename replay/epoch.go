@@ -52,6 +52,8 @@ func (p *Epoch) HasFinal() bool { return p.final != nil }
 type run struct {
 	// running maps an operation's ID to those with that ID that have not ended.
 	running map[int64][]*Operation
+	// beginless holds the operations of an event log whose end had no begin.
+	beginless map[int64]beginless
 	// involved lists the nodes whose standing is particular to this epoch.
 	involved []*Node
 	// heaviest ends the longest finished chain of steps that are not deletes.
@@ -73,7 +75,8 @@ func (h *History) beginEpoch(source *journal.Epoch) {
 		Number: len(h.epochs) + 1, Start: h.now + 1, Format: source.Format, Preview: source.Preview,
 		base: source.Base, final: source.Final, closed: never, firstChange: never, firstFact: len(h.pending),
 	}
-	p.running, p.reported, p.notDestroy = map[int64][]*Operation{}, map[string]bool{}, never
+	p.running, p.beginless = map[int64][]*Operation{}, map[int64]beginless{}
+	p.reported, p.notDestroy = map[string]bool{}, never
 	h.epochs, h.epoch = append(h.epochs, p), p
 	h.advance(Step{})
 	if before != nil {

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"stacktail/journal"
+	"stacktail/journal/plain"
 	"stacktail/journal/property"
 )
 
@@ -113,6 +114,14 @@ func (h *History) Redactor() *property.Redactor { return h.redactor }
 // Mask returns a message from the input with secrets and credentials masked.
 func (h *History) Mask(message string) string {
 	return property.MaskCredentials(h.redactor.Redact(message))
+}
+
+// brief returns the start of a message, masked and on one line.
+func (h *History) brief(message string) string {
+	// The patterns are slow. They get far more than is kept, so no cut exposes what they would mask.
+	const examined = 4 << 10
+	message = h.redactor.Redact(message)
+	return plain.Summary(property.MaskCredentials(message[:min(len(message), examined)]))
 }
 
 // Epoch returns the epoch with that number, from 1. For 0 it returns the last

@@ -91,10 +91,10 @@ func (m Moment) Messages() []Position { return upTo(m.Epoch.messages, m.Position
 
 func identity(at Position) Position { return at }
 
-// LatestMessage returns the last thing said about a running operation, masked, or "".
+// LatestMessage returns the last thing said about a running operation, as one masked line, or "".
 func (m Moment) LatestMessage(op *Operation) string {
 	if said := upTo(op.Node.messages, m.Position, identity); len(said) > 0 && said[len(said)-1] > op.Begin {
-		return m.history.Mask(m.history.steps[said[len(said)-1]].Entry.Detail.Text)
+		return m.history.brief(m.history.steps[said[len(said)-1]].Entry.Detail.Text)
 	}
 	return ""
 }

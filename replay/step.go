@@ -26,6 +26,9 @@ func (h *History) attach(op *Operation, node *Node) {
 }
 
 func (h *History) begin(e *journal.Entry) {
+	if h.isLateBegin(e) {
+		return
+	}
 	op := h.newOperation(e)
 	h.epoch.running[op.id] = append(h.epoch.running[op.id], op)
 	if e.State == nil {
@@ -161,7 +164,7 @@ func (h *History) end(e *journal.Entry) {
 	if op == nil {
 		op = h.newOperation(e)
 		if !e.Instant && e.Format == journal.Events && (e.Old != nil || e.State != nil) && cmp.Or(e.State, e.Old).Custom {
-			h.gapCostBegin()
+			h.gapCostBegin(op)
 		}
 	}
 	h.finish(op, e)

@@ -1,19 +1,10 @@
 package replay
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"sort"
 
 	"stacktail/journal"
 )
-
-// gap is a range of sequence numbers that never arrived.
-type gap struct {
-	finding *Finding
-	costly  bool
-}
 
 // harmlessIn grades something that endangers a journal's state but not an event log's.
 func harmlessIn(format journal.Format) journal.Severity {
@@ -21,62 +12,6 @@ func harmlessIn(format journal.Format) journal.Severity {
 		return journal.Info
 	}
 	return journal.Warning
-}
-
-func (h *History) checkSequence(previous, e *journal.Entry) {
-	first := e.Format.FirstSequence()
-	if previous != nil {
-		first = previous.Seq + 1
-	}
-	if e.Seq == first {
-		return
-	}
-	label := fmt.Sprintf("entries %d–%d", first, e.Seq-1)
-	if e.Seq-1 == first {
-		label = fmt.Sprintf("entry %d", first)
-	}
-	f := Finding{
-		Code: SequenceGap, Severity: harmlessIn(e.Format), Position: h.now, label: label,
-		What:   label + " never arrived",
-		Advice: "The state from here on may be incomplete; compare it with `pulumi stack export` before you rely on it.",
-	}
-	if e.Format != journal.Events {
-		h.add(f, foldMany, "")
-		return
-	}
-	f.Advice = "Pulumi numbers some events that it does not print, so nothing needs doing."
-	h.epoch.gaps = append(h.epoch.gaps, &gap{finding: h.add(f, foldAlways, "")})
-}
-
-// gapCostBegin blames the latest gap for an end that had no begin.
-func (h *History) gapCostBegin() {
-	if gaps := h.epoch.gaps; len(gaps) > 0 {
-		h.blame(gaps[len(gaps)-1], "an operation lost its begin")
-	}
-}
-
-// gapCostEnd blames the first gap after its begin for an operation that has no
-// end, unless the run was cut short and may never have ended it.
-func (h *History) gapCostEnd(op *Operation) {
-	p := h.epoch
-	i := sort.Search(len(p.gaps), func(i int) bool { return p.gaps[i].finding.Position > op.Begin })
-	if i < len(p.gaps) && p.ended && p.result.latest() != journal.Canceled && cmp.Or(op.After, op.Before, &journal.Resource{}).Custom {
-		h.blame(p.gaps[i], "an operation lost its end")
-	}
-}
-
-func (h *History) blame(g *gap, loss string) {
-	if g.costly {
-		return
-	}
-	g.costly = true
-	harmless := h.epoch.grouped[groupKey{code: SequenceGap, severity: journal.Info}]
-	i := len(harmless.upTo(g.finding.since)) - 1
-	harmless.repeats = slices.Delete(harmless.repeats, i, i+1)
-	f := *g.finding
-	f.Severity, f.What = journal.Warning, f.What+", and "+loss
-	f.Advice = "What is shown from here on may be incomplete; `pulumi stack export` has the real state."
-	h.add(f, foldMany, "")
 }
 
 // takeNotices reports what the log noticed up to the current entry.

@@ -163,6 +163,15 @@ func (t *Timing) Took(op *Operation) Ticks {
 	return to - from
 }
 
+// Load says how busy the run was: "At most 8 operations ran at once; idle for 3s".
+func (t *Timing) Load() string {
+	load := "At most " + plain.Count(t.Concurrency(1)[0], "operation", "operations") + " ran at once"
+	if idle := t.IdleTotal(); idle > 0 {
+		load += "; idle for " + t.Epoch.Length(idle)
+	}
+	return load
+}
+
 // IdleTotal is the length of all idle stretches.
 func (t *Timing) IdleTotal() (total Ticks) {
 	for _, s := range t.Idle {

@@ -82,7 +82,7 @@ func (r postMortem) unfinished() {
 	listed(r.page, running, mostItems/2, func(op *replay.Operation) string {
 		line := fmt.Sprintf("- %s: %s for %s", r.name(op.Node), op.Doing(), r.Epoch.Length(r.timing.Took(op)))
 		if message := r.LatestMessage(op); message != "" {
-			line += ", " + code(plain.Summary(message))
+			line += ", " + code(message)
 		}
 		if blocked := r.blocked(op); blocked != "" {
 			line += "; waiting on it: " + blocked
@@ -148,7 +148,7 @@ func (r postMortem) otherFindings() {
 		r.section("Warnings and policy violations")
 		r.line()
 		listed(r.page, warnings, mostItems/2, func(text replay.EntryText) string {
-			return "- " + code(strings.TrimPrefix(text.Name+": ", ": ")+plain.Summary(text.Note))
+			return "- " + code(strings.TrimPrefix(text.Name+": ", ": ")+text.Note)
 		})
 	}
 }
@@ -170,8 +170,7 @@ func (r postMortem) time() {
 	r.say(path, inline(t.CriticalPath, mostItems/2, " → ", func(op *replay.Operation) string {
 		return fmt.Sprintf("%s (%s)", r.name(op.Node), r.Epoch.Length(t.Took(op)))
 	}), ".")
-	r.say(fmt.Sprintf("At most %s ran at once, and none for %s.",
-		plain.Count(t.Concurrency(1)[0], "operation", "operations"), r.Epoch.Length(t.IdleTotal())))
+	r.say(t.Load(), ".")
 	r.say("| Slowest | Step | Took |")
 	r.line("|---|---|--:|")
 	for _, op := range slowest {

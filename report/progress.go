@@ -79,7 +79,7 @@ func (p *Progress) step(epoch *replay.Epoch, at replay.Position) {
 			p.page.line(place, change)
 		}
 	} else if text := h.DescribeEntry(at); step.Entry.Kind == journal.Message && !step.Entry.Detail.Ephemeral && text.Note != "" {
-		p.page.line(place, text.Kind, ": ", strings.TrimPrefix(text.Name+": ", ": "), plain.Summary(text.Note))
+		p.page.line(place, text.Kind, ": ", strings.TrimPrefix(text.Name+": ", ": "), text.Note)
 	}
 }
 

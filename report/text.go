@@ -42,6 +42,7 @@ func State(w io.Writer, m replay.Moment) error {
 		chains = append(chains, []string{node.Chain(m.Position), node.Type(m.Position)})
 	}
 	p.table(fmt.Sprintf("Resources (%d)", len(resources)), rows)
+	p.table("Planned", planned(o))
 	p.table("Pending operations", pending)
 	p.table("Renamed", chains)
 	p.table("Uncertain requirements", doubtful)
@@ -51,6 +52,16 @@ func State(w io.Writer, m replay.Moment) error {
 		p.findings("  ", findings)
 	}
 	return p.Flush()
+}
+
+// planned lists the changes that a preview shows, or that a run has yet to begin.
+func planned(o *replay.Overview) (rows [][]string) {
+	for id, s := range o.Standings {
+		if node := o.Node(int32(id)); s.Status == replay.NotStarted || o.Epoch.Preview && !s.Status.Quiet() {
+			rows = append(rows, []string{s.Status.Glyph(), node.Name(o.Position), node.Type(o.Position), o.Describe(node)})
+		}
+	}
+	return rows
 }
 
 // Findings writes findings for a person to read, and counts them.

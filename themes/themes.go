@@ -1,0 +1,176 @@
+// Package themes gives each role on the screen a style.
+//
+// A theme is a TOML file that maps roles to styles such as "bold #ff6b6b" or
+// "black on yellow". Its tables [dark] and [light] apply on top once the
+// terminal's background is known, and like = "NAME" starts from a built-in
+// theme. A role that a theme leaves out keeps the terminal's own palette.
+package themes
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+)
+
+// Role is what a piece of the screen is for.
+type Role uint8
+
+// The roles.
+const (
+	Text Role = iota
+	Muted
+	Border
+	Accent
+	Selection
+	Running
+	Created
+	Updated
+	Replaced
+	Deleted
+	Warning
+	Error
+	roleCount
+)
+
+func roleNames() []string {
+	return []string{"text", "muted", "border", "accent", "selection", "running", "created", "updated", "replaced", "deleted", "warning", "error"}
+}
+
+// Palette holds a style for each [Role].
+type Palette [roleCount]Style
+
+// Theme has a palette for each background.
+type Theme struct {
+	// Neutral is for a background that is not known.
+	Neutral, Dark, Light Palette
+}
+
+// The names of two of the built-in themes.
+const (
+	Default    = "default"
+	Monochrome = "monochrome"
+)
+
+const (
+	extension = ".toml"
+	likeKey   = "like"
+)
+
+//go:embed *.toml
+var builtIn embed.FS
+
+// Names lists the built-in themes.
+func Names() []string {
+	files, _ := fs.Glob(builtIn, "*"+extension) // The pattern is valid.
+	for i, file := range files {
+		files[i] = strings.TrimSuffix(file, extension)
+	}
+	return files
+}
+
+// Load returns the built-in theme with a name, or else the theme in the file at that path.
+func Load(nameOrPath string) (Theme, error) {
+	source, err := builtIn.ReadFile(nameOrPath + extension)
+	if err != nil {
+		source, err = os.ReadFile(nameOrPath)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return Theme{}, fmt.Errorf("there is no theme %q; choose %s, or name a TOML file", nameOrPath, strings.Join(Names(), ", "))
+	}
+	var theme Theme
+	if err == nil {
+		theme, err = parse(source)
+	}
+	if err != nil {
+		return Theme{}, fmt.Errorf("theme %s: %w", nameOrPath, err)
+	}
+	return theme, nil
+}
+
+type table map[string]string
+
+// file is a theme as it is written.
+type file struct{ top, dark, light table }
+
+func parse(source []byte) (theme Theme, err error) {
+	f, err := decode(source)
+	if err != nil {
+		return theme, err
+	}
+	own := table{likeKey: Default}
+	neutral := func(f file) table { return f.top }
+	for _, variant := range []struct {
+		palette *Palette
+		of      func(file) table
+	}{
+		{&theme.Neutral, neutral},
+		{&theme.Dark, func(f file) table { return f.dark }},
+		{&theme.Light, func(f file) table { return f.light }},
+	} {
+		err = errors.Join(variant.palette.apply(own, neutral), variant.palette.apply(f.top, variant.of))
+		if err == nil {
+			err = variant.palette.apply(variant.of(f), variant.of)
+		}
+		if err != nil {
+			return theme, err
+		}
+	}
+	return theme, nil
+}
+
+func decode(source []byte) (file, error) {
+	var values map[string]toml.Primitive
+	meta, err := toml.Decode(string(source), &values)
+	f := file{top: table{}}
+	for key, value := range values {
+		switch {
+		case err != nil:
+		case key == "dark":
+			err = meta.PrimitiveDecode(value, &f.dark)
+		case key == "light":
+			err = meta.PrimitiveDecode(value, &f.light)
+		case meta.Type(key) == "Hash":
+			err = fmt.Errorf("there is no table [%s]; the tables are [dark] and [light]", key)
+		default:
+			var style string
+			err = meta.PrimitiveDecode(value, &style)
+			f.top[key] = style
+		}
+	}
+	return f, err
+}
+
+// apply sets the roles in t. variant picks the table that applies of a theme that t is like.
+func (p *Palette) apply(t table, variant func(file) table) error {
+	if name, ok := t[likeKey]; ok {
+		source, err := builtIn.ReadFile(name + extension)
+		if err != nil {
+			return fmt.Errorf("there is no theme %q to be like; choose %s", name, strings.Join(Names(), ", "))
+		}
+		like, err := decode(source)
+		if err = errors.Join(err, p.apply(like.top, variant), p.apply(variant(like), variant)); err != nil {
+			return err
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(t)) {
+		if key == likeKey {
+			continue
+		}
+		role := slices.Index(roleNames(), key)
+		if role < 0 {
+			return fmt.Errorf("there is no role %q; the roles are %s", key, strings.Join(roleNames(), ", "))
+		}
+		var err error
+		if p[role], err = parseStyle(t[key]); err != nil {
+			return fmt.Errorf("%s: %w", key, err)
+		}
+	}
+	return nil
+}
