@@ -113,13 +113,14 @@ func (n *Node) Type(at Position) string {
 
 // Label names the instance, with its number if its node has had several.
 func (i *Instance) Label(at Position) string {
-	if n := i.Node; len(n.instances) > 1 && i.Number > 0 && n.instances[1].born() <= at {
+	if n := i.Node; len(n.instances) > 1 && i.Number > 0 && n.instances[1].Born() <= at {
 		return fmt.Sprintf("%s #%d", n.Name(at), i.Number)
 	}
 	return i.Node.Name(at)
 }
 
-func (i *Instance) born() Position {
+// Born is the position at which the instance entered the state.
+func (i *Instance) Born() Position {
 	if len(i.versions) == 0 {
 		return never
 	}

@@ -258,7 +258,7 @@ func (n *Node) Steps() []Position { return n.steps }
 
 // Instances lists those that have been in the state by a position, oldest first.
 func (n *Node) Instances(at Position) []*Instance {
-	return slices.DeleteFunc(slices.Clone(n.instances), func(i *Instance) bool { return i.born() > at })
+	return slices.DeleteFunc(slices.Clone(n.instances), func(i *Instance) bool { return i.Born() > at })
 }
 
 // State is the instance's resource at a position, as declared, or nil if it is
@@ -283,7 +283,7 @@ func (i *Instance) ID(at Position) string {
 // Describe says what the instance is to its node at a position.
 func (i *Instance) Describe(at Position) string {
 	switch r := i.State(at); {
-	case i.born() > at:
+	case i.Born() > at:
 		return "not created yet"
 	case r == nil:
 		return "gone"

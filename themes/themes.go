@@ -52,6 +52,14 @@ type Theme struct {
 	Neutral, Dark, Light Palette
 }
 
+// On returns the palette for a dark or a light background.
+func (t *Theme) On(dark bool) *Palette {
+	if dark {
+		return &t.Dark
+	}
+	return &t.Light
+}
+
 // The names of two of the built-in themes.
 const (
 	Default    = "default"

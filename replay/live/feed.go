@@ -55,6 +55,11 @@ func (s State) Now(present time.Time) time.Time {
 	return time.UnixMilli(s.History.Step(s.History.Last()).Clock).Add(s.Quiet(present))
 }
 
+// Fruitless reports whether the history has neither a resource nor an entry.
+func (s State) Fruitless() bool {
+	return s.History.Last() < 0 || int(s.History.Last()) < len(s.History.Epochs()) && s.History.At(s.History.Last()).Stack() == ""
+}
+
 // Quiet is the time since anything was written.
 func (s State) Quiet(present time.Time) time.Duration { return max(present.Sub(s.Updated), 0) }
 

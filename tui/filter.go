@@ -1,0 +1,105 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"stacktail/journal"
+	"stacktail/replay"
+)
+
+// filter keeps the resources that match every one of its terms.
+type filter struct {
+	text  string
+	terms []string
+	// index holds, by node ID, what each resource was first called.
+	index []searchable
+}
+
+// searchable is in lower case. It holds no property, so no secret can be probed for.
+type searchable struct{ name, typ string }
+
+func searchableOf(urn string) searchable {
+	parsed, _ := journal.ParseURN(strings.ToLower(urn))
+	s := searchable{parsed.Name, parsed.Type()}
+	if short := parsed.ShortType(); short != s.typ {
+		s.typ += " " + short
+	}
+	return s
+}
+
+func (f *filter) set(text string) { f.text, f.terms = text, strings.Fields(strings.ToLower(text)) }
+
+func (f *filter) empty() bool { return len(f.terms) == 0 }
+
+func (f *filter) prepare(o *replay.Overview) {
+	for id := len(f.index); id < len(o.Standings); id++ {
+		f.index = append(f.index, searchableOf(o.Node(int32(id)).URN(-1)))
+	}
+}
+
+// matches is indexed by node ID, and nil if the filter is empty.
+func (f *filter) matches(o *replay.Overview) (all []bool) {
+	for _, term := range f.terms {
+		found := make([]bool, len(o.Standings))
+		switch field, value, _ := strings.Cut(term, ":"); {
+		case field == "status" && field != term:
+			matchStatus(o, value, found)
+		case field == "op" && field != term:
+			matchOp(o, value, found)
+		case field == "type" && field != term:
+			f.matchNames(o, found, func(s searchable) bool { return strings.Contains(s.typ, value) })
+		case strings.Contains(term, "::"):
+			whole := searchableOf(term)
+			f.matchNames(o, found, func(s searchable) bool { return s == whole || strings.Contains(s.name, term) })
+		default:
+			f.matchNames(o, found, func(s searchable) bool { return strings.Contains(s.name, term) || strings.Contains(s.typ, term) })
+		}
+		for id := range all {
+			found[id] = found[id] && all[id]
+		}
+		all = found
+	}
+	return all
+}
+
+func (f *filter) matchNames(o *replay.Overview, found []bool, match func(searchable) bool) {
+	f.prepare(o)
+	for id := range found {
+		found[id] = match(f.index[id])
+	}
+	for _, hop := range o.Hops() {
+		found[hop.Node.ID] = found[hop.Node.ID] || match(searchableOf(hop.To))
+	}
+}
+
+// matchStatus takes the start of a status, or of any of its words.
+func matchStatus(o *replay.Overview, value string, found []bool) {
+	var wanted [replay.Failed + 1]bool
+	for i := range wanted {
+		status := replay.Status(i)
+		wanted[i] = slices.ContainsFunc([]string{status.String(), o.Word(status)}, func(words string) bool {
+			return strings.Contains("-"+strings.ReplaceAll(words, " ", "-"), "-"+value)
+		})
+	}
+	for id, s := range o.Standings {
+		found[id] = wanted[s.Status]
+	}
+}
+
+func matchOp(o *replay.Overview, value string, found []bool) {
+	match := func(op journal.Op) bool { return strings.Contains(op.String(), value) }
+	for _, op := range o.Operations() {
+		found[op.Node.ID] = found[op.Node.ID] || match(op.Op)
+	}
+	for _, node := range o.With(replay.NotStarted) {
+		if op := o.Subject(node); op != nil && match(op.Op) {
+			found[node.ID] = true
+		}
+	}
+	if match(journal.Same) {
+		for _, node := range o.With(replay.Unchanged) {
+			found[node.ID] = true
+		}
+	}
+}
