@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"stacktail/journal/plain"
+	"stacktail/themes"
 )
 
 // Exit statuses. run and record exit as Pulumi did.
@@ -27,7 +28,7 @@ var version string
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	theme          string
+	theme          themes.Theme
 	ascii          bool
 }
 
@@ -89,7 +90,15 @@ func buildVersion() string {
 }
 
 // hasScreen reports whether the output is a terminal that can show the UI.
-func (a *app) hasScreen() bool {
-	file, ok := a.stdout.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+func (a *app) hasScreen() bool { return isTerminal(a.stdout) && os.Getenv("TERM") != "dumb" }
+
+func isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// stdinFile is nil if the input is not a file.
+func (a *app) stdinFile() *os.File {
+	file, _ := a.stdin.(*os.File)
+	return file
 }

@@ -87,10 +87,7 @@ func (a *app) checkOutput(output string, paths []string) error {
 		return fmt.Errorf("%s is not a regular file; leave out -o to print the state", output)
 	}
 	for _, path := range paths {
-		input, err := os.Stat(path)
-		if file, ok := a.stdin.(*os.File); ok && path == stdinArgument {
-			input, err = file.Stat()
-		}
+		input, err := a.stat(path)
 		if err == nil && os.SameFile(input, existing) {
 			return fmt.Errorf("%s is an input, and is never overwritten", output)
 		}

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -135,5 +134,9 @@ func (a *app) moment(paths []string, p *place, spool *journal.Spool) (replay.Mom
 	return p.find(h)
 }
 
-// drain reads a pipe to its end, so that its writer never gets SIGPIPE.
-func drain(r io.Reader) { _, _ = io.Copy(io.Discard, r) }
+func (a *app) stat(path string) (fs.FileInfo, error) {
+	if path == stdinArgument {
+		return a.stdinFile().Stat()
+	}
+	return os.Stat(path)
+}

@@ -96,6 +96,12 @@ func (c *converter) decodeRecord(text []byte, flat bool) (Record, error) {
 	return Record{entry: e, secrets: plaintextSecrets(text)}, nil
 }
 
+// ParseEntry returns the entry or event that a line holds, without its properties, or nil.
+func ParseEntry(line []byte) *Entry {
+	record, _ := newConverter(nil).decodeRecord(line, true)
+	return record.entry
+}
+
 func (e *Entry) setUnknown(what string) {
 	e.Kind, e.Detail = Unknown, &Detail{Text: what}
 }

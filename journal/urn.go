@@ -33,6 +33,14 @@ func NameOf(urn string) string {
 	return parsed.Name
 }
 
+// StackOf returns "project/stack" of urn, or "" if it is malformed.
+func StackOf(urn string) string {
+	if parsed, ok := ParseURN(urn); ok {
+		return parsed.Project + "/" + parsed.Stack
+	}
+	return ""
+}
+
 // Type is the resource's own type.
 func (u URN) Type() string {
 	return u.QualifiedType[strings.LastIndexByte(u.QualifiedType, '$')+1:]

@@ -72,12 +72,10 @@ func (m Moment) Resources() []Resource {
 
 // Stack returns "project/stack", or "" if no resource has been named yet.
 func (m Moment) Stack() string {
-	if len(m.history.nodes) > 0 {
-		if urn, ok := journal.ParseURN(cmp.Or(m.history.root.at(m.Position), m.history.nodes[0]).URN(m.Position)); ok {
-			return urn.Project + "/" + urn.Stack
-		}
+	if len(m.history.nodes) == 0 {
+		return ""
 	}
-	return ""
+	return journal.StackOf(cmp.Or(m.history.root.at(m.Position), m.history.nodes[0]).URN(m.Position))
 }
 
 // Lookup returns the node that has or had a URN, or nil.

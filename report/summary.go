@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +13,9 @@ import (
 )
 
 // Summary writes the few lines that stay in the terminal after a run: how it
-// went, what needs a person and, if asked, the stack's outputs.
-func Summary(w io.Writer, m replay.Moment, withOutputs bool) error {
+// went, what needs a person and, if asked, the stack's outputs. printed is what
+// Pulumi wrote while the UI hid it.
+func Summary(w io.Writer, m replay.Moment, printed string, withOutputs bool) error {
 	const mostFindings = 5
 	p := newPage(w)
 	p.conclusion(m)
@@ -29,10 +31,32 @@ func Summary(w io.Writer, m replay.Moment, withOutputs bool) error {
 	if shown > mostFindings {
 		p.line("… and ", plain.Count(shown-mostFindings, "more finding", "more findings"))
 	}
+	for _, line := range strayErrors(m, printed) {
+		p.line(line)
+	}
 	if withOutputs {
 		p.outputs(m)
 	}
 	return p.Flush()
+}
+
+// strayErrors returns what Pulumi printed from its first error or panic that no event holds.
+func strayErrors(m replay.Moment, printed string) []string {
+	const mostLines = 40
+	h := m.History()
+	inEvents := func(text string) bool {
+		return slices.ContainsFunc(m.Messages(), func(at replay.Position) bool { return strings.Contains(h.Step(at).Entry.Detail.Text, text) })
+	}
+	lines := strings.Split(strings.ReplaceAll(plain.Uncoloured(printed), "\r", ""), "\n")
+	first := slices.IndexFunc(lines, func(line string) bool {
+		label, text, _ := strings.Cut(line, ": ")
+		return (label == "error" || label == "panic" || label == "fatal error") && !inEvents(strings.TrimSpace(text))
+	})
+	if first < 0 {
+		return nil
+	}
+	lines = plain.Lines(h.Mask(strings.Join(lines[first:], "\n")))
+	return lines[:min(len(lines), mostLines)]
 }
 
 func (p page) conclusion(m replay.Moment) {

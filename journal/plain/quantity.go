@@ -31,3 +31,15 @@ func Duration(d time.Duration) string {
 		return fmt.Sprintf("%dd", seconds/86400)
 	}
 }
+
+// Size writes a number of bytes: "512 B", "48 kB", "85.3 MB".
+func Size(bytes int64) string {
+	switch {
+	case bytes < 1e3:
+		return fmt.Sprintf("%d B", bytes)
+	case bytes < 1e6:
+		return fmt.Sprintf("%d kB", bytes/1e3)
+	default:
+		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+	}
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"stacktail/journal"
+	"stacktail/replay"
+	"stacktail/replay/live"
+	"stacktail/report"
+)
+
+const (
+	remindEvery = 10 * time.Second
+	// updatePatience is how long the end of a preview may be followed by silence and not end the run.
+	updatePatience = 5 * time.Second
+)
+
+// narrator prints a feed's changes as lines, until its run is over.
+type narrator struct {
+	*app
+	sources  live.Sources
+	progress *report.Progress
+	// hadBytes is true if the followed file was not empty at the start.
+	hadBytes bool
+	reminded time.Time
+	// noted is the last thing said about why it is still waiting.
+	noted string
+}
+
+// narrate only checks start, since lines have no place to start at.
+func (a *app) narrate(feed *live.Feed, sources live.Sources, start func(*replay.History) (replay.Position, error)) (err error) {
+	signal.Ignore(syscall.SIGPIPE) // A closed output must not end the reading of a pipe.
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	second := time.NewTicker(time.Second)
+	defer second.Stop()
+
+	info, statErr := os.Stat(sources.Follow)
+	n := &narrator{app: a, sources: sources, progress: report.NewProgress(a.stdout), hadBytes: statErr == nil && info.Size() > 0, reminded: time.Now()}
+	for more, interrupts := true, 0; more && err == nil; {
+		select {
+		case _, more = <-feed.Changed():
+		case <-second.C:
+		case <-signals:
+			// Pulumi has the first Ctrl-C too, and tells through the pipe how it stops.
+			interrupts++
+			more = sources.Piped && interrupts == 1
+		}
+		feed.Borrow(func(state live.State) {
+			if start != nil && state.Ended && state.Err == nil {
+				_, state.Err = start(state.History)
+			}
+			if err = state.Err; !state.Loading && (start == nil || state.Ended && err == nil) {
+				err = errors.Join(err, n.update(state))
+				more = more && !n.isOver(state)
+			}
+			if !more && err == nil {
+				err = n.progress.Finish()
+			}
+		})
+	}
+	return err
+}
+
+func (n *narrator) update(state live.State) error {
+	err := n.progress.Update(state.History)
+	if now := time.Now(); err == nil && now.Sub(n.reminded) >= remindEvery {
+		n.reminded, err = now, n.progress.Remind(state.Now(now))
+	}
+	return err
+}
+
+// isOver reports whether the followed file has told the end of its run. Pipes end by themselves.
+func (n *narrator) isOver(state live.State) bool {
+	h, path := state.History, n.sources.Follow
+	if path == "" || state.Ended {
+		return false
+	}
+	if h.Last() < 0 {
+		return n.note("waiting for " + path)
+	}
+	m := h.At(h.Last())
+	switch epoch := m.Epoch; {
+	case epoch.Source != path && !n.hadBytes:
+		return n.note("waiting for " + path)
+	case epoch.Command != "":
+		return epoch.Exit != nil
+	case epoch.HasFinal():
+		return true
+	case epoch.Format == journal.Events:
+		return m.Ended() && (!epoch.Preview || state.Quiet(time.Now()) > updatePatience)
+	case epoch.Entries() == 0:
+		return n.note("waiting for entries in " + path + "; `stacktail show` prints a state and ends")
+	default:
+		return n.note("a journal does not mark its end, so this follows until it is interrupted")
+	}
+}
+
+// note explains a wait, which is not the end.
+func (n *narrator) note(why string) (over bool) {
+	if why != n.noted {
+		n.noted = why
+		n.warn(why)
+	}
+	return false
+}

@@ -1,0 +1,3 @@
+package record
+
+func (*Console) startDetached(*Session, func()) error { return ErrNoPty }

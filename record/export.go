@@ -1,0 +1,55 @@
+package record
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"time"
+
+	"stacktail/journal"
+	"stacktail/journal/plain"
+)
+
+// exportPatience keeps a backend that does not answer from holding up the deployment.
+const exportPatience = 2 * time.Minute
+
+// export runs `pulumi stack export`, with no terminal and no input.
+func (s *Session) export() ([]byte, error) {
+	ctx, cancel := context.WithTimeout(s.exporting, exportPatience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, s.program, s.exportArgs()...)
+	cmd.Env, cmd.WaitDelay = environmentWithoutOptions(), time.Second
+	state, err := cmd.Output()
+	if failure, ok := errors.AsType[*exec.ExitError](err); ok && len(failure.Stderr) > 0 {
+		return nil, fmt.Errorf("`pulumi stack export` says: %s", plain.Summary(plain.Uncoloured(string(failure.Stderr))))
+	}
+	if err == nil && !bytes.HasPrefix(bytes.TrimSpace(state), []byte("{")) {
+		err = errors.New("it printed no state")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("`pulumi stack export` failed: %w", err)
+	}
+	return state, nil
+}
+
+// exportFinal refuses the state of another stack, which `pulumi stack select`
+// in a second terminal would otherwise pass off as the result of this run.
+func (s *Session) exportFinal() ([]byte, error) {
+	state, err := s.export()
+	if ran, exported := s.now().stack, firstStack(state); err == nil && ran != "" && exported != ran &&
+		(exported != "" || s.stack == "" && s.verb == "up" && isClosed(s.updating)) {
+		return nil, errors.New("another stack was selected during the run")
+	}
+	return state, err
+}
+
+// firstStack returns "project/stack" of the first resource in a JSON text, or "".
+func firstStack(text []byte) string {
+	if match := regexp.MustCompile(`"urn": ?"(urn:pulumi:[^"]*)`).FindSubmatch(text); match != nil {
+		return journal.StackOf(string(match[1]))
+	}
+	return ""
+}

@@ -1,0 +1,25 @@
+package record
+
+import (
+	"errors"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+// lock takes a byte far past the end, since a lock here keeps readers out.
+func lock(file *os.File, flags uint32) error {
+	return windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, &windows.Overlapped{OffsetHigh: 1 << 30})
+}
+
+func hold(file *os.File) { _ = lock(file, windows.LOCKFILE_EXCLUSIVE_LOCK) }
+
+func isHeld(file *os.File) bool {
+	return errors.Is(lock(file, windows.LOCKFILE_FAIL_IMMEDIATELY), windows.ERROR_LOCK_VIOLATION)
+}
+
+func exitStatus(state *os.ProcessState) int { return state.ExitCode() }
+
+// ownGroup is nil: the console gives Ctrl-C to Pulumi, and it cannot be forwarded.
+func ownGroup() *syscall.SysProcAttr { return nil }
