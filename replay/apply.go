@@ -93,7 +93,7 @@ func (h *History) startRun(e *journal.Entry) {
 // about records what the current entry concerns.
 func (h *History) about(node *Node, op *Operation) {
 	if step := &h.steps[h.now]; node != nil && step.Node == nil {
-		step.Node, step.Operation = node, op
+		step.Node, step.Operation = node, cmp.Or(op, step.Operation)
 		node.steps = append(node.steps, h.now)
 	}
 }

@@ -71,15 +71,13 @@ func (o *Overview) waitingToGo(node *Node, isNew, yield func(*Node) bool) {
 	}
 }
 
-// UnknownWaiters counts the planned resources that have not started and whose
+// UnknownWaiters lists the planned resources that have not started and whose
 // dependencies are not known: any of them may be waiting too.
-func (o *Overview) UnknownWaiters() (count int) {
-	for _, node := range o.With(NotStarted) {
-		if _, knowledge := node.Needs(o.Position); knowledge == NotKnown {
-			count++
-		}
-	}
-	return count
+func (o *Overview) UnknownWaiters() []*Node {
+	return slices.DeleteFunc(o.With(NotStarted), func(node *Node) bool {
+		_, knowledge := node.Needs(o.Position)
+		return knowledge != NotKnown
+	})
 }
 
 // With lists the nodes that have a status.

@@ -102,7 +102,7 @@ func (r postMortem) neverStarted() {
 	}
 	r.section(fmt.Sprintf("%s (%d)", title, len(nodes)))
 	r.say(inline(nodes, mostItems, ", ", r.name), ".")
-	if unknown := r.UnknownWaiters(); unknown > 0 {
+	if unknown := len(r.UnknownWaiters()); unknown > 0 {
 		r.say(fmt.Sprintf("No export holds %d of them, so what they wait for is not known.", unknown))
 	}
 }

@@ -2,8 +2,8 @@
 //
 // A theme is a TOML file that maps roles to styles such as "bold #ff6b6b" or
 // "black on yellow". Its tables [dark] and [light] apply on top once the
-// terminal's background is known, and like = "NAME" starts from a built-in
-// theme. A role that a theme leaves out keeps the terminal's own palette.
+// terminal's background is known, and [basic] on a terminal with 16 colours.
+// like = "NAME" starts from a built-in theme, and otherwise the default is the start.
 package themes
 
 import (
@@ -50,6 +50,8 @@ type Palette [roleCount]Style
 type Theme struct {
 	// Neutral is for a background that is not known.
 	Neutral, Dark, Light Palette
+	// Basic is for a terminal with 16 colours, which its user has fitted to its background.
+	Basic Palette
 }
 
 // On returns the palette for a dark or a light background.
@@ -105,7 +107,7 @@ func Load(nameOrPath string) (Theme, error) {
 type table map[string]string
 
 // file is a theme as it is written.
-type file struct{ top, dark, light table }
+type file struct{ top, dark, light, basic table }
 
 func parse(source []byte) (theme Theme, err error) {
 	f, err := decode(source)
@@ -113,16 +115,16 @@ func parse(source []byte) (theme Theme, err error) {
 		return theme, err
 	}
 	own := table{likeKey: Default}
-	neutral := func(f file) table { return f.top }
 	for _, variant := range []struct {
 		palette *Palette
 		of      func(file) table
 	}{
-		{&theme.Neutral, neutral},
+		{&theme.Neutral, func(f file) table { return f.top }},
+		{&theme.Basic, func(f file) table { return f.basic }},
 		{&theme.Dark, func(f file) table { return f.dark }},
 		{&theme.Light, func(f file) table { return f.light }},
 	} {
-		err = errors.Join(variant.palette.apply(own, neutral), variant.palette.apply(f.top, variant.of))
+		err = errors.Join(variant.palette.apply(own, variant.of), variant.palette.apply(f.top, variant.of))
 		if err == nil {
 			err = variant.palette.apply(variant.of(f), variant.of)
 		}
@@ -144,8 +146,10 @@ func decode(source []byte) (file, error) {
 			err = meta.PrimitiveDecode(value, &f.dark)
 		case key == "light":
 			err = meta.PrimitiveDecode(value, &f.light)
+		case key == "basic":
+			err = meta.PrimitiveDecode(value, &f.basic)
 		case meta.Type(key) == "Hash":
-			err = fmt.Errorf("there is no table [%s]; the tables are [dark] and [light]", key)
+			err = fmt.Errorf("there is no table [%s]; the tables are [dark], [light] and [basic]", key)
 		default:
 			var style string
 			err = meta.PrimitiveDecode(value, &style)

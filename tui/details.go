@@ -26,12 +26,12 @@ func (m *model) details(c *content) {
 	if op != nil {
 		m.blocked(c, op)
 	}
+	m.replacement(c, node, op)
+	changed := m.changes(c, op)
 	if needs, _ := node.Needs(m.at); s.Status(node) == replay.NotStarted {
 		needs = slices.DeleteFunc(slices.Clone(needs), func(n *replay.Node) bool { return s.Status(n) < replay.NotStarted })
 		m.section(c, "It waits for", len(needs), func(i int) row { return m.link(needs[i], c.width, "") })
 	}
-	m.replacement(c, node, op)
-	changed := m.changes(c, op)
 	m.instances(c, node)
 	m.story(c, node)
 	if !changed {
@@ -82,18 +82,13 @@ func (m *model) blocked(c *content, op *replay.Operation) {
 		}
 		return m.link(waiters[i].Node, c.width, remark)
 	})
-	doubt := ""
-	switch unknown := s.UnknownWaiters(); {
-	case unknown > 0:
-		doubt = fmt.Sprintf("%d of the planned resources may be waiting too: no export holds their dependencies.", unknown)
-	case !s.Epoch.Planned:
-		doubt = "Without a preview, resources that the run has yet to create are not known."
+	unknown := s.UnknownWaiters()
+	m.section(c, "Perhaps blocked, as their dependencies are not known", len(unknown), func(i int) row { return m.link(unknown[i], c.width, "") })
+	if len(waiters)+len(unknown) == 0 {
+		c.heading("Nothing is known to be blocked behind it")
 	}
-	if doubt != "" {
-		if len(waiters) == 0 {
-			c.heading("Nothing is known to be blocked behind it")
-		}
-		c.add(wrapped(themes.Muted, "  ", doubt, c.width)...)
+	if !s.Epoch.Planned {
+		c.add(wrapped(themes.Muted, "  ", "Without a preview, resources that the run has yet to create are not known.", c.width)...)
 	}
 }
 

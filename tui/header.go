@@ -80,7 +80,7 @@ func tally(o *replay.Overview) (l line) {
 
 func bar(role themes.Role, fraction float64, width int) line {
 	filled := int(fraction * float64(width))
-	return line(nil).repeat(role, "█", filled).repeat(themes.Border, "░", width-filled)
+	return line(nil).repeat(role, "━", filled).repeat(themes.Border, "─", width-filled)
 }
 
 // drawBanner shows the first failure, which is the root of the others, or else the latest warning.

@@ -116,7 +116,7 @@ func (m *model) issue(command tea.Cmd) { m.commands = append(m.commands, command
 
 func (m *model) palette() *themes.Palette {
 	if m.basic {
-		return &m.Theme.Neutral
+		return &m.Theme.Basic
 	}
 	return m.background
 }

@@ -28,6 +28,7 @@ func (m *model) requires(c *content) {
 			c.add(row{line: styled(themes.Replaced, instance.Label(m.at)+"  "+instance.Describe(m.at))})
 		}
 		edges, knowledge := instance.Requires(m.at)
+		edges = uncertainFirst(edges)
 		c.add(row{line: caption("requires", len(edges), knowledge)})
 		c.list(len(edges), func(i int) row { return m.edgeRow(edges[i], "may be in use", c.width) })
 
@@ -41,6 +42,18 @@ func (m *model) requires(c *content) {
 		c.add(row{line: caption(title, len(users), replay.Declared)})
 		c.list(len(users), func(i int) row { return m.edgeRow(users[i], "may be using it", c.width) })
 	}
+}
+
+func uncertainFirst(edges []replay.Edge) []replay.Edge {
+	sorted := make([]replay.Edge, 0, len(edges))
+	for _, uncertain := range []bool{true, false} {
+		for _, e := range edges {
+			if e.Uncertain == uncertain {
+				sorted = append(sorted, e)
+			}
+		}
+	}
+	return sorted
 }
 
 func caption(title string, count int, knowledge replay.Knowledge) line {

@@ -57,7 +57,12 @@ func (m *model) resourceRow(r treeRow, width int) row {
 	}
 	l = l.column(role, node.Name(m.at), nameEdge(width))
 	if width >= widthWithTypes {
-		l = l.column(themes.Muted, node.Type(m.at), nameEdge(width)+min(width*26/100, 36))
+		typ, room := node.Type(m.at), min(width*26/100, 36)
+		// The end of a type says the most, so its package and then its module give way.
+		for len(typ) > room-2 && strings.Contains(typ, ":") {
+			_, typ, _ = strings.Cut(typ, ":")
+		}
+		l = l.column(themes.Muted, typ, nameEdge(width)+room)
 	}
 	if !r.parent || !status.Quiet() {
 		l = append(l, m.standing(node)...)
@@ -74,13 +79,14 @@ func (m *model) standing(node *replay.Node) line {
 	if hops := node.Hops(m.at); status == replay.Renamed && len(hops) > 0 && !s.Epoch.Preview {
 		return l.add(themes.Muted, " from "+hops[len(hops)-1].FromName())
 	}
-	switch {
-	case op == nil || op.Planned || status.Quiet():
+	if op == nil || op.Planned || status.Quiet() {
 		return l
+	}
+	switch from, to := s.Extent(op, 0); {
 	case status == replay.Running:
 		l = l.add(themes.Running, " "+m.age(op))
-	case s.Epoch.Timed && op.Begin < op.End && op.End <= m.at:
-		l = l.add(themes.Muted, " "+m.age(op))
+	case s.Epoch.Timed && op.End <= m.at && to > from && (status < replay.OldCopy || status == replay.Failed):
+		l = l.add(themes.Muted, " in "+m.age(op))
 	}
 	if status >= replay.Running {
 		l = l.add(themes.Text, "  "+s.waiters(op))

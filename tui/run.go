@@ -37,6 +37,9 @@ type Deployment interface {
 	Interrupt()
 }
 
+// New returns the UI as a model, for a program that drives it itself.
+func New(options Options) tea.Model { return newModel(options) }
+
 // Run shows the UI on screen until the user quits, ctx is done or a signal
 // asks it to end. The error is that of the terminal or of the feed.
 func Run(ctx context.Context, screen io.Writer, options Options) error {

@@ -1,0 +1,104 @@
+package e2e_test
+
+import (
+	"strings"
+	"testing"
+
+	"stacktail/tui/termtest"
+)
+
+const (
+	ctrlC, ctrlZ, up, enter = "\x03", "\x1a", "\x1b[A", "\r"
+	question                = "Do you want to perform this update?"
+)
+
+func (s *shop) wantExit(terminal *termtest.Terminal, success bool, texts ...string) {
+	s.t.Helper()
+	if status := terminal.Wait(); (status == 0) != success || !terminal.Restored() {
+		s.t.Errorf("status %d, terminal restored: %v\n%s", status, terminal.Restored(), terminal.Screen())
+	}
+	s.wantText(terminal.Screen(), texts...)
+	if strings.Contains(terminal.Raw(), secret) {
+		s.t.Error("a secret reached the terminal")
+	}
+}
+
+func TestPromptAnsweredYes(t *testing.T) {
+	s := newShop(t)
+	s.hold()
+	terminal := s.onTerminal("run", "--", "pulumi", "up")
+	s.must(terminal.Await("Previewing update", question, "> no"))
+	terminal.Type(up)
+	s.must(terminal.Await("> yes"))
+	terminal.Type(enter)
+	s.must(terminal.Await("● live", "4/6", "● db ", "create not started", "not known yet"))
+	s.release()
+	s.must(terminal.Await("✔ succeeded", "6/6"))
+	terminal.Type("h")
+	s.must(terminal.Await("paused"))
+	terminal.Type("q")
+	s.wantExit(terminal, true, "shop/dev up succeeded", "6 created", `url: "https://shop.example"`, "dbPassword: [secret]", "recorded in")
+	s.wantAlarms(s.verify())
+}
+
+func TestPromptAnsweredNo(t *testing.T) {
+	s := newShop(t)
+	terminal := s.onTerminal("run", "--", "pulumi", "up")
+	s.must(terminal.Await(question, "> no"))
+	terminal.Type(enter)
+	s.wantExit(terminal, false, "confirmation declined")
+	if shown := s.verify(); len(shown.Resources) > 0 || len(shown.alarms()) > 0 {
+		t.Errorf("nothing should have happened: %+v", shown)
+	}
+	s.wantText(s.output("stacktail", "list"), "canceled")
+}
+
+func TestPreviewOpensWhenItEnds(t *testing.T) {
+	s := newShop(t)
+	terminal := s.onTerminal("run", "--", "pulumi", "preview")
+	s.must(terminal.Await("q quit", "to be created"))
+	terminal.Type("q")
+	s.wantExit(terminal, true, "Previewing update", "to create")
+	s.wantAlarms(s.verify())
+}
+
+func TestSummaryShowsErrorsOutsideEvents(t *testing.T) {
+	s := newShop(t)
+	s.hold()
+	terminal := s.onTerminal("run", "--", "pulumi", "up", "--yes", "--skip-preview", "--expect-no-changes", "--suppress-outputs")
+	s.must(terminal.Await("● live"))
+	s.release()
+	s.must(terminal.Await("✖ failed"))
+	terminal.Type("q")
+	s.wantExit(terminal, false, "no changes were expected")
+	if strings.Contains(terminal.Screen(), "shop.example") {
+		t.Errorf("the outputs were not suppressed:\n%s", terminal.Screen())
+	}
+}
+
+func TestQuittingEarlyReturnsToPulumi(t *testing.T) {
+	s := newShop(t)
+	s.hold()
+	terminal := s.onTerminal("run", "--", "pulumi", "up", "--yes", "--diff")
+	s.must(terminal.Await("● live", "● db "))
+	terminal.Type("q")
+	s.must(terminal.Await("cloud:index:Database: (create)"))
+	terminal.Type(ctrlZ)
+	s.must(terminal.Await("^Z"))
+	s.release()
+	s.wantExit(terminal, true, "Duration:", "recorded in")
+	s.wantWhole()
+	s.verify()
+}
+
+func TestSecondTerminalFollowsRecordings(t *testing.T) {
+	s := newShop(t)
+	viewer := s.onTerminal()
+	s.must(viewer.Await("Waiting for a recording"))
+	s.deploy("up")
+	s.must(viewer.Await("shop/dev up", "✔ succeeded"))
+	s.deploy("destroy")
+	s.must(viewer.Await("shop/dev destroy", "✔ succeeded"))
+	viewer.Type("q")
+	s.wantExit(viewer, true)
+}
