@@ -76,7 +76,7 @@ func (c *Console) drain() {
 
 // Attach gives the terminal to Pulumi, with the output that it has missed.
 func (c *Console) Attach() {
-	c.relay.hold(false)
+	defer c.relay.hold(false) // Only once the terminal is raw.
 	// Both fail only if the terminal is gone, which the deployment outlives.
 	cooked, err := term.MakeRaw(int(c.keyboard.Fd()))
 	if err != nil {

@@ -103,6 +103,8 @@ func (m *model) drawBanner(y int) {
 		}
 		role, glyph := markOf(shown.Severity)
 		l = l.add(role, glyph+" "+plain.Summary(shown.What))
+	case m.view().Epoch.Entries() == 0 && !m.state.Ended:
+		l = l.add(themes.Muted, "Waiting for entries in "+m.state.Source)
 	default:
 		l = l.add(themes.Muted, cmp.Or(m.view().Epoch.Source, m.state.Source))
 	}

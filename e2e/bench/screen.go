@@ -79,7 +79,7 @@ func (b bench) followLarge(f workload.Files) {
 // flood times keys while the event log is appended again and again, as fast as it can be.
 func (b bench) flood(f workload.Files) {
 	path := f.Events + ".flood"
-	terminal := b.start("Waiting for", f.Base, path)
+	terminal := b.start("Waiting for entries", f.Base, path)
 	defer terminal.Close()
 	writer := exec.Command("sh", "-c", `for i in 1 2 3 4 5 6 7 8; do cat "$0" "$1"; done > "$2"`, f.Events, f.Base, path)
 	check(writer.Start())

@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const ciphertext = "v1:c2VjcmV0c2VjcmV0:bm90IHJlYWxseSBhIHNlY3JldA=="
+
 // urn gives a renamed component a new type too, which changes the URNs of its children.
 func (w Workload) urn(i int, after bool) string {
 	r := w.resources[i]
@@ -45,6 +47,9 @@ func (w Workload) state(i int, after, inEvent bool, extra string) string {
 		return s.String() + "}"
 	}
 	inputs := properties(r, i, version)
+	if inEvent {
+		inputs = strings.Replace(inputs, ciphertext, "[secret]", 1)
+	}
 	fmt.Fprintf(&s, `,"inputs":{%s},"outputs":{"arn":"arn:cloud:eu-west-1:123456789012:%s","state":"available",%s},"parent":%q`,
 		inputs, r.name, inputs, w.urn(r.parent, after))
 	if !r.component {
@@ -71,7 +76,7 @@ func properties(r resource, i, version int) string {
 	var s strings.Builder
 	fmt.Fprintf(&s, `"name":%q,"revision":%d,"enabled":true,"memorySize":512,"timeout":30.5,"network":"net-%08x","region":"eu-west-1",`, r.name, version, i*7919)
 	fmt.Fprintf(&s, `"policy":"{\"Version\":\"2012-10-17\",\"Statement\":[{\"Effect\":\"Allow\",\"Action\":[\"storage:Get\",\"storage:Put\"],\"Resource\":\"%s/*\"}]}",`, r.name)
-	s.WriteString(`"password":{"4dabf18193072939515e22adb298388d":"1b47061264138c4ac30d75fd1eb44270","ciphertext":"v1:c2VjcmV0c2VjcmV0:bm90IHJlYWxseSBhIHNlY3JldA=="},"rules":[`)
+	s.WriteString(`"password":{"4dabf18193072939515e22adb298388d":"1b47061264138c4ac30d75fd1eb44270","ciphertext":"` + ciphertext + `"},"rules":[`)
 	for rule := range 4 {
 		fmt.Fprintf(&s, `{"protocol":"tcp","fromPort":%d,"toPort":%d,"cidrBlocks":["10.%d.0.0/16"],"self":false},`, 8000+rule, 8100+rule, i%250)
 	}
