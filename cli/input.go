@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"stacktail/journal"
 	"stacktail/replay"
+	"stacktail/replay/live"
 )
 
 const (
@@ -18,11 +18,8 @@ const (
 	stdinName     = "standard input"
 )
 
-// inputs are the files that a command reads.
-type inputs []journal.Input
-
 // open fails before anything is read if a file cannot be.
-func (a *app) open(paths []string) (opened inputs, err error) {
+func (a *app) open(paths []string) (opened []journal.Input, err error) {
 	for _, path := range paths {
 		if path == stdinArgument {
 			opened = append(opened, journal.Input{Name: stdinName, Reader: a.stdin})
@@ -67,14 +64,6 @@ func (f *lazyFile) Read(p []byte) (n int, err error) {
 	return n, f.err
 }
 
-func (in inputs) names() string {
-	names := make([]string, len(in))
-	for i, input := range in {
-		names[i] = input.Name
-	}
-	return strings.Join(names, ", ")
-}
-
 // load replays the whole of the files. spool is nil if no property will be looked at.
 func (a *app) load(paths []string, spool *journal.Spool) (*replay.History, error) {
 	opened, err := a.open(paths)
@@ -82,15 +71,7 @@ func (a *app) load(paths []string, spool *journal.Spool) (*replay.History, error
 		return nil, err
 	}
 	defer collectRarely()()
-	var log journal.Log
-	if err := log.Read(spool, opened...); err != nil {
-		return nil, err
-	}
-	if log.Empty() {
-		return nil, fmt.Errorf("%s: %w", opened.names(), journal.ErrEmpty)
-	}
-	log.Close()
-	return replay.New(&log), nil
+	return live.Load(spool, opened...)
 }
 
 // place is the --epoch and --at flags.

@@ -160,15 +160,10 @@ func (d *deployment) watch(console *record.Console) {
 }
 
 func (d *deployment) summarise(feed *live.Feed, unseen string, withOutputs bool) {
-	for more := true; more; {
-		_, more = <-feed.Changed()
+	if h := feed.Wait().History; h.Last() >= 0 {
+		// The terminal may be gone, and the exit status is Pulumi's regardless.
+		_ = report.Summary(d.stdout, h.At(h.Last()), unseen, withOutputs)
 	}
-	feed.Borrow(func(state live.State) {
-		if h := state.History; h.Last() >= 0 {
-			// The terminal may be gone, and the exit status is Pulumi's regardless.
-			_ = report.Summary(d.stdout, h.At(h.Last()), unseen, withOutputs)
-		}
-	})
 }
 
 func isClosed(c <-chan struct{}) bool {

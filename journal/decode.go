@@ -8,12 +8,13 @@ import (
 	"github.com/goccy/go-json/jsontext"
 )
 
-// decoder finds the records in a text. A record is a JSON value wherever it
+// scanner finds the records in a text. A record is a JSON value wherever it
 // stands; decoding whole lines ahead is only a faster way to the same result.
-type decoder struct {
+type scanner struct {
 	window
-	lines  lineDecoder
-	tokens *jsontext.Decoder
+	decoder *Decoder
+	lines   lineDecoder
+	tokens  *jsontext.Decoder
 	// origin is the position at which tokens began.
 	origin  int64
 	ahead   lookahead
@@ -25,18 +26,37 @@ type decoder struct {
 	badLines   int
 }
 
+// Input is one file or pipe, with the name that messages call it by.
+type Input struct {
+	Name   string
+	Reader io.Reader
+}
+
+// Decoder turns bytes into records. The inputs of one [Log] take less memory if
+// they share a Decoder. The zero value is ready, and keeps no properties.
+type Decoder struct {
+	// Spool keeps the bytes of the records.
+	Spool *Spool
+	pool  pool
+}
+
+func (d *Decoder) converter() *converter { return &converter{spool: d.Spool, pool: &d.pool} }
+
 // Decode reads r to its end and passes the records to emit in batches, each
 // before any read that may wait. Damaged text becomes a record too, and
 // reading goes on. The error is that of r, or names a limit that was passed,
 // or is [ErrNothingRecognised].
-func Decode(r io.Reader, spool *Spool, emit func([]Record)) error {
+func (d *Decoder) Decode(r io.Reader, emit func([]Record)) error {
 	text := newTextReader(r)
 	defer text.close()
-	d := &decoder{emit: emit, convert: newConverter(spool), tokens: newTokens(strings.NewReader(""))}
-	d.window = window{source: text, beforeRead: d.flush, line: 1, atLineStart: true}
-	d.lines.converters = []*converter{d.convert}
-	defer d.flush()
+	s := &scanner{decoder: d, emit: emit, convert: d.converter(), tokens: newTokens(strings.NewReader(""))}
+	s.window = window{source: text, beforeRead: s.flush, line: 1, atLineStart: true}
+	s.lines.decoder = d
+	return s.scan()
+}
 
+func (d *scanner) scan() error {
+	defer d.flush()
 	for d.skipSeparators() {
 		if err := d.next(); err != nil {
 			return err
@@ -53,14 +73,14 @@ func Decode(r io.Reader, spool *Spool, emit func([]Record)) error {
 	return nil
 }
 
-func (d *decoder) flush() {
+func (d *scanner) flush() {
 	if len(d.batch) > 0 {
 		d.emit(d.batch)
-		d.batch = make([]Record, 0, len(d.batch))
+		d.batch = make([]Record, 0, len(d.batch)+len(d.batch)/8)
 	}
 }
 
-func (d *decoder) add(record Record) {
+func (d *scanner) add(record Record) {
 	if record.entry != nil {
 		record.entry.Line = d.line
 	}
@@ -71,13 +91,13 @@ func (d *decoder) add(record Record) {
 }
 
 // flaw never quotes the text, which may hold a secret.
-func (d *decoder) flaw(kind NoticeKind, reason string) {
+func (d *scanner) flaw(kind NoticeKind, reason string) {
 	d.badLines++
 	d.batch = append(d.batch, Record{notice: &Notice{Kind: kind, Line: d.line, Reason: reason}})
 }
 
 // next consumes one record, or the damage that stands in its place.
-func (d *decoder) next() error {
+func (d *scanner) next() error {
 	if record, end, ok := d.lines.at(&d.window); ok {
 		d.add(record)
 		d.advanceTo(end)
@@ -106,7 +126,10 @@ func (d *decoder) next() error {
 		d.recognised = d.recognised || d.position == 0 && isCutHeader(d.unread)
 		d.flaw(kind, "it is cut off")
 	case errors.Is(err, errMalformed):
-		d.flaw(kind, err.Error())
+		d.flaw(kind, errMalformed.Error())
+		if resource, ok := errors.AsType[malformedResource](err); ok {
+			d.batch[len(d.batch)-1].notice.Line = resource.line
+		}
 	default:
 		d.flaw(kind, "it is torn, or not valid JSON")
 	}
@@ -116,7 +139,7 @@ func (d *decoder) next() error {
 
 // resume skips the rest of a broken value: its line, and after that the lines
 // that are indented or close a bracket.
-func (d *decoder) resume() {
+func (d *scanner) resume() {
 	for d.skipLine(); d.skipSeparators(); d.skipLine() {
 		if first := d.unread[0]; d.atLineStart && first != '}' && first != ']' {
 			return

@@ -12,10 +12,18 @@ const minShare = 32 << 10
 // lineDecoder decodes the window's whole lines ahead of time, on all cores.
 // It keeps the lines that are one good record each, and passes over the rest.
 type lineDecoder struct {
-	converters []*converter
-	decoded    []decodedLine
+	decoder *Decoder
+	shares  []*share
+	// decoded is what is left of all, whose memory is used again.
+	decoded, all []decodedLine
 	// done is the position up to which lines have been tried.
 	done int64
+}
+
+// share is the work of one core.
+type share struct {
+	*converter
+	decoded []decodedLine
 }
 
 type decodedLine struct {
@@ -39,25 +47,28 @@ func (l *lineDecoder) at(w *window) (record Record, end int64, ok bool) {
 }
 
 func (l *lineDecoder) decode(text []byte, position int64) {
-	shares := make([][]decodedLine, max(1, min(runtime.GOMAXPROCS(0), len(text)/minShare)))
-	for len(l.converters) < len(shares) {
-		l.converters = append(l.converters, newConverter(l.converters[0].spool))
+	count := max(1, min(runtime.GOMAXPROCS(0), len(text)/minShare))
+	for len(l.shares) < count {
+		l.shares = append(l.shares, &share{converter: l.decoder.converter()})
 	}
 	var working sync.WaitGroup
-	for i := len(shares) - 1; i > 0; i-- {
+	for i := count - 1; i > 0; i-- {
 		cut := bytes.LastIndexByte(text[:len(text)*i/(i+1)], '\n') + 1
-		share := text[cut:]
+		lines := text[cut:]
 		text = text[:cut]
-		working.Go(func() { shares[i] = l.converters[i].decodeLines(share, position+int64(cut)) })
+		working.Go(func() { l.shares[i].decode(lines, position+int64(cut)) })
 	}
-	l.decoded = l.converters[0].decodeLines(text, position)
+	l.shares[0].decode(text, position)
 	working.Wait()
-	for _, share := range shares[1:] {
-		l.decoded = append(l.decoded, share...)
+	l.all = l.all[:0]
+	for _, s := range l.shares[:count] {
+		l.all = append(l.all, s.decoded...)
 	}
+	l.decoded = l.all
 }
 
-func (c *converter) decodeLines(text []byte, position int64) (decoded []decodedLine) {
+func (s *share) decode(text []byte, position int64) {
+	s.decoded = s.decoded[:0]
 	for line := range bytes.Lines(text) {
 		start := position
 		position += int64(len(line))
@@ -65,9 +76,8 @@ func (c *converter) decodeLines(text []byte, position int64) (decoded []decodedL
 			continue
 		}
 		line = bytes.TrimRight(line, " \t\r\n")
-		if record, err := c.decodeRecord(line, true); err == nil {
-			decoded = append(decoded, decodedLine{start, start + int64(len(line)), record})
+		if record, err := s.decodeRecord(line, true); err == nil {
+			s.decoded = append(s.decoded, decodedLine{start, start + int64(len(line)), record})
 		}
 	}
-	return decoded
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// Record is one thing that [Decode] found, for a [Log] to take.
+// Record is one thing that a [Decoder] found, for a [Log] to take.
 type Record struct {
 	entry    *Entry
 	snapshot *Snapshot
@@ -63,8 +63,9 @@ var (
 // decodeRecord reads one JSON object. With flat set, it fails on one that may
 // hold other records. The result is empty for a record that is meant to be skipped.
 func (c *converter) decodeRecord(text []byte, flat bool) (Record, error) {
-	var w wireRecord
-	err := json.UnmarshalOf(text, &w, json.DecodeNoCopyString())
+	w := &c.wire
+	*w = wireRecord{}
+	err := json.UnmarshalOf(text, w, json.DecodeNoCopyString())
 	if w.Header != nil && w.Header.Version > RecordingVersion {
 		return Record{}, newerRecording(w.Header.Version)
 	}
@@ -90,7 +91,7 @@ func (c *converter) decodeRecord(text []byte, flat bool) (Record, error) {
 		return Record{}, errUnrecognised
 	}
 	e := &Entry{raw: c.spool.keep(text), digest: xxh3.Hash(text)}
-	if err := convert(&w, e); err != nil || e.Seq < e.Format.FirstSequence() {
+	if err := convert(w, e); c.lateError() != nil || err != nil || e.Seq < e.Format.FirstSequence() {
 		return Record{}, errMalformed
 	}
 	return Record{entry: e, secrets: plaintextSecrets(text)}, nil
@@ -98,7 +99,7 @@ func (c *converter) decodeRecord(text []byte, flat bool) (Record, error) {
 
 // ParseEntry returns the entry or event that a line holds, without its properties, or nil.
 func ParseEntry(line []byte) *Entry {
-	record, _ := newConverter(nil).decodeRecord(line, true)
+	record, _ := new(Decoder).converter().decodeRecord(line, true)
 	return record.entry
 }
 

@@ -50,7 +50,7 @@ func (w wireRecording) recordingRecord() Record {
 // ParseMarker returns the header or the exit that a line of a recording holds.
 // Both are nil for any other line.
 func ParseMarker(line []byte) (*Header, *Exit, error) {
-	record, err := newConverter(nil).decodeRecord(line, true)
+	record, err := new(Decoder).converter().decodeRecord(line, true)
 	if isRefusal(err) {
 		return nil, nil, err
 	}

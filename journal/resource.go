@@ -1,8 +1,6 @@
 package journal
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	json "github.com/goccy/go-json"
@@ -83,7 +81,7 @@ type wireResource struct {
 	DeletedWith          string              `json:"deletedWith"`
 	ViewOf               string              `json:"viewOf"`
 	Dependencies         []string            `json:"dependencies"`
-	PropertyDependencies map[string][]string `json:"propertyDependencies"`
+	PropertyDependencies json.RawMessage     `json:"propertyDependencies"`
 	ReplaceWith          []string            `json:"replaceWith"`
 	Aliases              []string            `json:"aliases"`
 	InitErrors           []string            `json:"initErrors"`
@@ -100,47 +98,23 @@ type wireResource struct {
 	RefreshBeforeUpdate  bool                `json:"refreshBeforeUpdate"`
 }
 
-// converter turns wire values into entries. Each goroutine has its own.
-type converter struct {
-	spool    *Spool
-	interned map[string]string
-}
-
-func newConverter(spool *Spool) *converter {
-	return &converter{spool: spool, interned: map[string]string{}}
-}
-
-// intern keeps one copy of strings that recur, such as URNs and types.
-func (c *converter) intern(s string) string {
-	if s == "" {
-		return ""
-	}
-	kept, ok := c.interned[s]
-	if !ok {
-		kept = strings.Clone(s)
-		c.interned[kept] = kept
-	}
-	return kept
-}
-
-func (c *converter) internAll(list []string) []string {
-	if len(list) == 0 {
-		return nil
-	}
-	kept := make([]string, len(list))
-	for i, s := range list {
-		kept[i] = c.intern(s)
-	}
-	return kept
-}
-
 // decodeResource reads the resource that is the whole of body.
 func (c *converter) decodeResource(body []byte) (*Resource, error) {
 	var w wireResource
 	if err := json.UnmarshalOf(body, &w, json.DecodeNoCopyString()); err != nil {
 		return nil, err
 	}
-	return c.resource(&w, c.spool.keep(body)), nil
+	r := c.resource(&w, c.spool.keep(body))
+	return r, c.lateError()
+}
+
+// lateError reports, once, that a resource has been malformed.
+func (c *converter) lateError() error {
+	if !c.malformed {
+		return nil
+	}
+	c.malformed = false
+	return errMalformed
 }
 
 func (c *converter) resource(w *wireResource, raw rawValue) *Resource {
@@ -169,22 +143,4 @@ func (c *converter) resource(w *wireResource, raw rawValue) *Resource {
 		features:             w.features(),
 		raw:                  raw,
 	}
-}
-
-func (c *converter) propertyDependencies(byProperty map[string][]string) []PropertyDependency {
-	if len(byProperty) == 0 {
-		return nil
-	}
-	flat := make([]PropertyDependency, 0, len(byProperty))
-	for property, urns := range byProperty {
-		property = c.intern(property)
-		if len(urns) == 0 {
-			flat = append(flat, PropertyDependency{Property: property})
-		}
-		for _, urn := range urns {
-			flat = append(flat, PropertyDependency{property, c.intern(urn)})
-		}
-	}
-	slices.SortStableFunc(flat, func(a, b PropertyDependency) int { return cmp.Compare(a.Property, b.Property) })
-	return flat
 }

@@ -148,7 +148,8 @@ func (c *converter) decodePending(list []byte) ([]Pending, error) {
 	return decodeEach(list, func(body []byte) (Pending, error) {
 		var w wireOperation
 		err := json.Unmarshal(body, &w)
-		return Pending{w.Type, c.resource(cmp.Or(w.Resource, new(wireResource)), c.spool.keep(body).at(pendingResource))}, err
+		r := c.resource(cmp.Or(w.Resource, new(wireResource)), c.spool.keep(body).at(pendingResource))
+		return Pending{w.Type, r}, cmp.Or(c.lateError(), err)
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 // stream reads the value at the window's position token by token, so that an
 // export or a list of records of any size is held one element at a time. The
 // window advances past each element that is done, and no further on an error.
-func (d *decoder) stream() error {
+func (d *scanner) stream() error {
 	d.origin, d.ahead = d.position, lookahead{&d.window, d.position}
 	d.tokens.Reset(&d.ahead, lenient()...)
 	if d.unread[0] == '[' {
@@ -18,16 +18,16 @@ func (d *decoder) stream() error {
 	return d.streamObject()
 }
 
-func (d *decoder) tokenPosition() int64 { return d.origin + d.tokens.InputOffset() }
+func (d *scanner) tokenPosition() int64 { return d.origin + d.tokens.InputOffset() }
 
 // commit gives up the text before the next value.
-func (d *decoder) commit() {
+func (d *scanner) commit() {
 	d.advanceTo(max(d.position, d.tokenPosition()))
 	peeked := d.between(d.position, d.ahead.position)
 	d.advance(len(peeked) - len(bytes.TrimLeft(peeked, separators)))
 }
 
-func (d *decoder) streamList() error {
+func (d *scanner) streamList() error {
 	err := eachInside(d.tokens, '[', ']', func() error {
 		if d.tokens.PeekKind() != '{' {
 			// Skipped to tell nesting past the limit from noise such as "[info] text".
@@ -46,7 +46,7 @@ func (d *decoder) streamList() error {
 }
 
 // streamObject reads an export, a checkpoint, a request body or a single record.
-func (d *decoder) streamObject() error {
+func (d *scanner) streamObject() error {
 	start, line := d.position, d.line
 	var export *exportReader
 	var others object
@@ -57,7 +57,7 @@ func (d *decoder) streamObject() error {
 			container = true
 			return d.streamList()
 		case (name == "deployment" || name == "checkpoint") && (kind == '{' || kind == 'n'):
-			container, export = true, &exportReader{decoder: d}
+			container, export = true, &exportReader{scanner: d}
 			if name == "checkpoint" {
 				return export.readCheckpoint()
 			}
@@ -86,7 +86,7 @@ func (d *decoder) streamObject() error {
 }
 
 // addFlat takes a valid JSON object, so a fault in it costs nothing around it.
-func (d *decoder) addFlat(text []byte) error {
+func (d *scanner) addFlat(text []byte) error {
 	record, err := d.convert.decodeRecord(text, false)
 	switch {
 	case isRefusal(err):
@@ -99,9 +99,9 @@ func (d *decoder) addFlat(text []byte) error {
 	return nil
 }
 
-// exportReader collects a snapshot from the decoder's tokens.
+// exportReader collects a snapshot from the scanner's tokens.
 type exportReader struct {
-	*decoder
+	*scanner
 	snapshot Snapshot
 	secrets  []string
 }
@@ -118,9 +118,10 @@ func (x *exportReader) readCheckpoint() error {
 func (x *exportReader) readDeployment() error {
 	return eachMember(x.tokens, func(name string) error {
 		if name == "resources" {
-			return eachInside(x.tokens, '[', ']', x.readResource)
+			return x.readResources()
 		}
-		value, err := x.readValue()
+		value, err := x.tokens.ReadValue()
+		x.secrets = append(x.secrets, plaintextSecrets(value)...)
 		if err == nil && x.convert.setMember(&x.snapshot, name, value) != nil {
 			return errMalformed
 		}
@@ -128,24 +129,28 @@ func (x *exportReader) readDeployment() error {
 	})
 }
 
-func (x *exportReader) readResource() error {
-	x.commit()
-	body, err := x.readValue()
-	if err != nil {
-		return err
-	}
-	resource, err := x.convert.decodeResource(body)
-	if err != nil {
-		return errMalformed
-	}
-	x.snapshot.Resources = append(x.snapshot.Resources, resource)
-	return nil
-}
+// malformedResource is an error that is found after the scanner has moved on.
+type malformedResource struct{ line int }
 
-func (x *exportReader) readValue() ([]byte, error) {
-	value, err := x.tokens.ReadValue()
-	x.secrets = append(x.secrets, plaintextSecrets(value)...)
-	return value, err
+func (malformedResource) Error() string { return errMalformed.Error() }
+func (malformedResource) Unwrap() error { return errMalformed }
+
+func (x *exportReader) readResources() error {
+	decoded := newResourceDecoder(x.decoder.converter())
+	err := eachInside(x.tokens, '[', ']', func() error {
+		x.commit()
+		body, err := x.tokens.ReadValue()
+		if err == nil {
+			decoded.add(body, x.line)
+		}
+		return err
+	})
+	decoded.finish()
+	x.snapshot.Resources, x.secrets = decoded.resources, append(x.secrets, decoded.secrets...)
+	if err == nil && decoded.badLine > 0 {
+		return malformedResource{decoded.badLine}
+	}
+	return err
 }
 
 func (x *exportReader) finish(envelope object, line int) error {

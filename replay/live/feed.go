@@ -7,6 +7,7 @@ package live
 
 import (
 	"context"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,7 +26,7 @@ type Sources struct {
 	Size int64
 	// Modified is when they were last written.
 	Modified time.Time
-	// Piped is true if a source is a pipe, which is read to its end come what may.
+	// Piped is true if an input is a pipe, which is read to its end come what may.
 	Piped bool
 }
 
@@ -66,47 +67,55 @@ func (s State) Quiet(present time.Time) time.Duration { return max(present.Sub(s
 // Feed reads its sources in the background. It is safe for concurrent use.
 type Feed struct {
 	sources Sources
-	spool   journal.Spool
+	spool   *journal.Spool
 	stop    context.CancelFunc
-	// discarding is set once no one will look any more.
-	discarding atomic.Bool
-	bytesRead  atomic.Int64
-
-	// reading guards what the reader writes and the replayer takes.
-	reading sync.Mutex
-	input   input
+	// closed is done once no one will look any more.
+	closed    context.Context
+	close     context.CancelFunc
+	bytesRead atomic.Int64
 
 	// viewing guards state and the history in it.
 	viewing sync.RWMutex
 	state   State
 
-	arrived, changed, drained chan struct{}
-}
-
-// input is what has been read so far.
-type input struct {
-	log     journal.Log
-	updated time.Time
-	// loaded is true once Sources.Size bytes have been decoded.
-	loaded, ended bool
-	// records and flaws count what the followed file has held.
-	records, flaws int
-	err            error
+	changed, drained chan struct{}
 }
 
 // Start begins to read. When ctx is done, a followed file is read as far as it
 // has been written, and the feed ends.
 func Start(ctx context.Context, sources Sources) *Feed {
-	f := &Feed{sources: sources, arrived: make(chan struct{}, 1), changed: make(chan struct{}, 1), drained: make(chan struct{})}
-	f.input.updated = sources.Modified
-	f.state = State{History: replay.New(&f.input.log), Loading: true, Source: sources.Follow}
+	return start(ctx, sources, new(journal.Spool))
+}
+
+// Load replays the whole of the inputs. spool is nil if no property will be looked at.
+func Load(spool *journal.Spool, inputs ...journal.Input) (*replay.History, error) {
+	state := start(context.Background(), Sources{Inputs: inputs, Size: math.MaxInt64}, spool).Wait()
+	return state.History, state.Err
+}
+
+func start(ctx context.Context, sources Sources, spool *journal.Spool) *Feed {
+	// The reader gets this far ahead, so that both have work while a large base is replayed.
+	const batchesAhead = 256
+	f := &Feed{sources: sources, spool: spool, changed: make(chan struct{}, 1), drained: make(chan struct{})}
+	f.state = State{History: replay.New(new(journal.Log)), Loading: true, Source: sources.Follow}
 	if n := len(sources.Inputs); n > 0 && sources.Follow == "" {
 		f.state.Source = sources.Inputs[n-1].Name
 	}
 	ctx, f.stop = context.WithCancel(ctx)
-	go f.read(ctx)
-	go f.replay()
+	f.closed, f.close = context.WithCancel(context.Background())
+	arrivals := make(chan arrival, batchesAhead)
+	go (&reader{Feed: f, arrivals: arrivals, decoder: journal.Decoder{Spool: spool}}).read(ctx)
+	go (&replayer{Feed: f, updated: sources.Modified}).run(arrivals)
 	return f
+}
+
+// Wait returns the last state, which no longer changes, once the feed has ended.
+func (f *Feed) Wait() (last State) {
+	for more := true; more; {
+		_, more = <-f.changed
+	}
+	f.Borrow(func(state State) { last = state })
+	return last
 }
 
 // Borrow calls look with the state, which does not change until look returns.
@@ -128,15 +137,8 @@ func (f *Feed) Stop() { f.stop() }
 // Close frees the feed. The channel is closed once its pipes have been read to
 // their end, so that no writer is killed by SIGPIPE.
 func (f *Feed) Close() <-chan struct{} {
-	f.discarding.Store(true)
+	f.close()
 	f.stop()
 	f.spool.Close()
 	return f.drained
-}
-
-func notify(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
 }

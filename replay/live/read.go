@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"stacktail/journal"
@@ -15,132 +14,114 @@ import (
 // noisePatience is how long a followed file may hold nothing but noise, and not grow.
 const noisePatience = time.Second
 
-func (f *Feed) read(ctx context.Context) {
-	defer close(f.drained)
-	var err error
-	var names []string
-	for _, in := range f.sources.Inputs {
-		if names = append(names, in.Name); err == nil {
-			f.change(func(i *input) { i.log.Open(in.Name) })
-			err = f.decode(in)
+// arrival is something that the reader has found, for the replayer's goroutine to take.
+type arrival func(*replayer)
+
+// reader is the goroutine that decodes the sources.
+type reader struct {
+	*Feed
+	arrivals chan<- arrival
+	decoder  journal.Decoder
+	// loaded is true once Sources.Size bytes have been decoded, and grown once more have.
+	loaded, grown, ended bool
+	// records and flaws count what the current input has held.
+	records, flaws int
+}
+
+func (r *reader) read(ctx context.Context) {
+	defer close(r.drained)
+	for _, in := range r.sources.Inputs {
+		if !r.ended {
+			r.open(in.Name)
+			if err := r.decode(in); err != nil {
+				r.end(err)
+			}
 		}
-		if err != nil {
-			f.end(err)
+		if r.sources.Piped {
+			// Its writer would be killed by SIGPIPE. An error ends the pipe too.
+			_, _ = io.Copy(io.Discard, in.Reader)
 		}
-		f.drain(in.Reader)
 	}
-	if f.sources.Follow != "" {
-		f.follow(ctx, err)
+	if r.sources.Follow != "" && !r.ended {
+		r.end(r.follow(ctx))
 	}
-	f.change(func(i *input) {
-		if i.log.Empty() && i.err == nil && f.sources.Follow == "" {
-			i.err = fmt.Errorf("%s: %w", strings.Join(names, ", "), journal.ErrEmpty)
-		}
-	})
-	f.end(nil)
+	r.end(nil)
 }
 
-func (f *Feed) change(change func(*input)) {
-	f.reading.Lock()
-	defer f.reading.Unlock()
-	if !f.input.ended {
-		change(&f.input)
-		notify(f.arrived)
+func (r *reader) send(a arrival) {
+	if r.ended {
+		return
+	}
+	select {
+	case r.arrivals <- a:
+	case <-r.closed.Done():
 	}
 }
 
-func (f *Feed) end(err error) {
-	f.change(func(i *input) {
-		i.log.Close()
-		i.ended, i.loaded, i.err = true, true, errors.Join(i.err, err)
-	})
+func (r *reader) open(name string) {
+	r.records, r.flaws = 0, 0
+	r.send(func(p *replayer) { p.log.Open(name) })
 }
 
-func (f *Feed) drain(r io.Reader) {
-	if f.sources.Piped {
-		_, _ = io.Copy(io.Discard, r) // An error ends the pipe too.
-	}
+func (r *reader) end(err error) {
+	r.send(func(p *replayer) { p.end(err) })
+	r.ended = true
 }
 
-func (f *Feed) decode(in journal.Input) error {
-	err := journal.Decode(&meter{Feed: f, from: in.Reader}, &f.spool, func(records []journal.Record) {
-		f.change(func(i *input) { i.add(records) })
-	})
-	if err != nil {
+func (r *reader) decode(in journal.Input) error {
+	if err := r.decoder.Decode(meter{r, in.Reader}, r.add); err != nil {
 		return fmt.Errorf("%s: %w", in.Name, err)
 	}
 	return nil
 }
 
-func (i *input) add(records []journal.Record) {
-	i.log.Add(records)
-	if i.loaded {
-		i.updated = time.Now()
-	}
-	for _, r := range records {
-		if r.IsFlaw() {
-			i.flaws++
+func (r *reader) add(records []journal.Record) {
+	for _, record := range records {
+		if record.IsFlaw() {
+			r.flaws++
 		} else {
-			i.records++
+			r.records++
 		}
 	}
+	r.grown = r.loaded
+	r.send(func(p *replayer) { p.add(records) })
 }
 
-// follow only drains the file if an input before it has failed.
-func (f *Feed) follow(ctx context.Context, failure error) {
-	path, started := f.sources.Follow, time.Now()
-	if f.sources.Piped {
-		ctx = context.WithoutCancel(ctx)
-	}
-	file := watch.Follow(ctx, path, watch.Options{Idle: func() { f.idle(started) }})
+func (r *reader) follow(ctx context.Context) error {
+	path, started := r.sources.Follow, time.Now()
+	file := watch.Follow(ctx, path, watch.Options{Idle: func() {
+		if r.markLoaded(); r.flaws > 0 && r.records == 0 && !r.grown && time.Since(started) > noisePatience {
+			r.stop()
+		}
+	}})
 	defer file.Close()
-	f.change(func(i *input) {
-		i.log.Open(path)
-		i.records, i.flaws = 0, 0
-	})
-	for failure == nil {
-		failure = f.decode(journal.Input{Name: path, Reader: file})
+	r.open(path)
+	for {
+		err := r.decode(journal.Input{Name: path, Reader: file})
 		cause, changed := map[watch.Change]journal.Cause{watch.Truncated: journal.Truncated, watch.Replaced: journal.Replaced}[file.Next()]
-		if !changed {
-			break
-		}
 		// Noise is in the findings, and what comes next may be good.
-		if errors.Is(failure, journal.ErrNothingRecognised) {
-			failure = nil
+		if !changed || err != nil && !errors.Is(err, journal.ErrNothingRecognised) {
+			return err
 		}
-		f.change(func(i *input) { i.log.Restart(cause) })
-	}
-	f.end(failure)
-	f.drain(file)
-}
-
-// idle gives up on a file that held only noise at the start and has not grown.
-func (f *Feed) idle(started time.Time) {
-	f.markLoaded()
-	f.reading.Lock()
-	defer f.reading.Unlock()
-	if i := &f.input; i.flaws > 0 && i.records == 0 && i.updated.Before(started) && time.Since(started) > noisePatience {
-		f.stop()
+		r.send(func(p *replayer) { p.log.Restart(cause) })
 	}
 }
 
-func (f *Feed) markLoaded() {
-	f.reading.Lock()
-	defer f.reading.Unlock()
-	if !f.input.loaded {
-		f.input.loaded = true
-		notify(f.arrived)
+func (r *reader) markLoaded() {
+	if !r.loaded {
+		r.loaded = true
+		r.send(func(p *replayer) { p.loaded = true })
 	}
 }
 
 // meter counts the bytes that are decoded.
 type meter struct {
-	*Feed
+	*reader
 	from io.Reader
 }
 
-func (m *meter) Read(p []byte) (int, error) {
-	if m.discarding.Load() {
+func (m meter) Read(p []byte) (int, error) {
+	if m.closed.Err() != nil {
 		return 0, io.EOF
 	}
 	// The decoder has passed on all that it had before it reads again.

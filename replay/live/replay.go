@@ -1,6 +1,9 @@
 package live
 
 import (
+	"cmp"
+	"fmt"
+	"strings"
 	"time"
 
 	"stacktail/journal"
@@ -37,56 +40,98 @@ func (b *holdBack) update(log *journal.Log) {
 	*b = holdBack{time.After(patience), len(log.Epochs), len(last.Entries)}
 }
 
-func (f *Feed) replay() {
-	defer close(f.changed)
-	var hold holdBack
-	for ended := false; !ended && !f.discarding.Load(); {
-		release := false
+// replayer is the goroutine that orders records and replays them.
+type replayer struct {
+	*Feed
+	log     journal.Log
+	hold    holdBack
+	updated time.Time
+	// loaded is true once Sources.Size bytes are in the log.
+	loaded, ended bool
+	err           error
+
+	// early is the history so far while the sources load, and restarts the times that it was given up.
+	early    *replay.History
+	restarts int
+}
+
+func (p *replayer) run(arrivals <-chan arrival) {
+	defer close(p.changed)
+	for !p.ended {
 		select {
-		case <-f.arrived:
-		case <-hold.expired:
-			release = true
+		case take := <-arrivals:
+			take(p)
+			// Viewers wait while a turn is replayed, so it is kept short.
+			const mostPerTurn = 4
+			for range min(len(arrivals), mostPerTurn) {
+				(<-arrivals)(p)
+			}
+		case <-p.hold.expired:
+			p.log.Release()
+		case <-p.closed.Done():
+			return
 		}
-		var rebuilding time.Duration
-		ended, rebuilding = f.catchUp(&hold, release)
-		// A flood of late entries gets at most half the time.
-		if !ended {
-			time.Sleep(rebuilding)
+		if !p.loaded {
+			p.workAhead()
+		} else if p.hold.update(&p.log); !p.state.Loading || !p.log.Waiting() {
+			p.publish(arrivals)
 		}
 	}
 }
 
-// catchUp replays what has arrived, and returns the time that a rebuild took, if one was needed.
-func (f *Feed) catchUp(hold *holdBack, release bool) (ended bool, rebuilding time.Duration) {
-	f.reading.Lock()
-	defer f.reading.Unlock()
-	in := &f.input
-	if !in.loaded {
-		return false, 0
+func (p *replayer) add(records []journal.Record) {
+	if p.log.Add(records); p.loaded {
+		p.updated = time.Now()
 	}
-	if release {
-		in.log.Release()
-	}
-	hold.update(&in.log)
-	loading := f.state.Loading // Only this goroutine writes the state.
-	if loading && in.log.Waiting() {
-		return false, 0
-	}
+}
 
-	f.viewing.Lock()
-	if loading || !f.state.History.Extend(&in.log) {
+func (p *replayer) end(err error) {
+	if err == nil && p.log.Empty() && p.sources.Follow == "" {
+		names := make([]string, len(p.sources.Inputs))
+		for i, in := range p.sources.Inputs {
+			names[i] = in.Name
+		}
+		err = fmt.Errorf("%s: %w", strings.Join(names, ", "), journal.ErrEmpty)
+	}
+	p.log.Close()
+	p.ended, p.loaded, p.err = true, true, err
+}
+
+// workAhead replays while the rest is decoded. Where the log keeps changing in
+// ways that undo this, it waits for the whole.
+func (p *replayer) workAhead() {
+	const mostRestarts = 3
+	if p.early != nil && p.early.Extend(&p.log) || len(p.log.Epochs) == 0 {
+		return
+	}
+	if p.early = nil; p.restarts < mostRestarts {
+		p.early, p.restarts = replay.New(&p.log), p.restarts+1
+	}
+}
+
+// publish brings the state up to date. Only this goroutine writes it.
+func (p *replayer) publish(arrivals <-chan arrival) {
+	history, rebuilding := cmp.Or(p.early, p.state.History), time.Duration(0)
+	p.early = nil
+	p.viewing.Lock()
+	if !history.Extend(&p.log) {
 		// Viewers keep the old history while the new one is built.
-		f.viewing.Unlock()
+		p.viewing.Unlock()
+		for range len(arrivals) {
+			(<-arrivals)(p)
+		}
+		p.hold.update(&p.log)
 		started := time.Now()
-		history := replay.New(&in.log)
-		if !loading {
+		if history = replay.New(&p.log); !p.state.Loading && !p.ended {
 			rebuilding = time.Since(started)
 		}
-		f.viewing.Lock()
-		f.state.History = history
+		p.viewing.Lock()
 	}
-	f.state.Loading, f.state.Updated, f.state.Ended, f.state.Err = false, in.updated, in.ended, in.err
-	f.viewing.Unlock()
-	notify(f.changed)
-	return in.ended, rebuilding
+	p.state = State{History: history, Source: p.state.Source, Updated: p.updated, Ended: p.ended, Err: p.err}
+	p.viewing.Unlock()
+	select {
+	case p.changed <- struct{}{}:
+	default:
+	}
+	time.Sleep(rebuilding) // A flood of late entries gets at most half the time.
 }
