@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -70,7 +71,10 @@ func (a *app) load(paths []string, spool *journal.Spool) (*replay.History, error
 	if err != nil {
 		return nil, err
 	}
-	defer collectRarely()()
+	// Most of what is allocated is kept until the command ends, so collections would free little.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
 	return live.Load(spool, opened...)
 }
 

@@ -1,5 +1,7 @@
 package journal
 
+import "slices"
+
 // resourceDecoder decodes the resources of an export on another core, while
 // the scanner finds where each ends.
 type resourceDecoder struct {
@@ -37,6 +39,9 @@ func newResourceDecoder(c *converter) *resourceDecoder {
 func (r *resourceDecoder) add(body []byte, line int) {
 	const batchSize = 128 << 10
 	b := r.filling
+	if len(b.text) > batchSize/8 {
+		b.text = slices.Grow(b.text, batchSize+batchSize/8-len(b.text))
+	}
 	b.text = append(b.text, body...)
 	if b.ends, b.lines = append(b.ends, len(b.text)), append(b.lines, line); len(b.text) >= batchSize {
 		r.full <- b

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const readSize = 256 << 10
+const readSize = 1 << 20
 
 // textReader gives the UTF-8 text of a file that may be compressed or in UTF-16.
 type textReader struct {

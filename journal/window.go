@@ -44,7 +44,7 @@ func (w *window) makeRoom() {
 		return
 	}
 	if need := len(w.unread) + readSize; need > len(w.buffer) {
-		w.buffer = make([]byte, min(2*need, maxRecord+readSize))
+		w.buffer = make([]byte, min(need+max(len(w.unread), readSize/8), maxRecord+readSize))
 	}
 	w.unread = w.buffer[:copy(w.buffer, w.unread)]
 }

@@ -55,15 +55,26 @@ type Step struct {
 // New replays all that log has released.
 func New(log *journal.Log) *History {
 	h := &History{revision: log.Revision, redactor: log.Redactor(), now: -1}
+	h.reserve(log)
+	h.Extend(log)
+	return h
+}
+
+// reserve sizes the long lists for the usual run, which has two entries for each
+// resource, as growing them would leave several times their size as garbage.
+func (h *History) reserve(log *journal.Log) {
 	size, entries := 0, 0
 	for _, p := range log.Epochs {
 		if entries += len(p.Entries) + 1; p.Base != nil {
 			size = max(size, len(p.Base.Resources))
 		}
 	}
-	h.byURN, h.steps = make(map[string]*name, size), make([]Step, 0, entries)
-	h.Extend(log)
-	return h
+	size += size / 8
+	entries = max(entries, 2*size)
+	h.byURN, h.nodes, h.touched = make(map[string]*name, size), make([]*Node, 0, size), make([]*Node, 0, size)
+	h.changed, h.suspects = make([]*name, 0, size), make([]*version, 0, size)
+	h.steps, h.standings = make([]Step, 0, entries), make([]standingFact, 0, size+entries)
+	h.versions = make([]*version, 0, size+entries/2)
 }
 
 // Extend applies what log has gained since the last call. If the log has

@@ -142,7 +142,7 @@ func firstFault(faults []*fault, at Position) (first *fault) {
 
 // brokenRule returns the first of Pulumi's rules that v breaks now, or "".
 func (h *History) brokenRule(v *version) string {
-	r := h.view(v, h.now)
+	r, _ := h.viewed(v, h.now)
 	// The draft follows the rules of 2023, which are fewer.
 	current := h.epoch.Format != journal.Draft
 	switch {
@@ -155,12 +155,12 @@ func (h *History) brokenRule(v *version) string {
 	case journal.IsProviderType(r.Type) && !journal.IsProviderURN(r.URN):
 		return r.URN + " is a provider, but its URN is not a provider's"
 	}
-	rule := cmp.Or(h.providerRule(v, r), h.orderRule(v, "parent", r.Parent))
+	rule := cmp.Or(h.providerRule(v, &r), h.orderRule(v, "parent", r.Parent))
 	for _, urn := range r.Dependencies {
 		rule = cmp.Or(rule, h.orderRule(v, "dependency", urn))
 	}
 	if current {
-		eachDependency(r, func(urn string) { rule = cmp.Or(rule, h.orderRule(v, "property dependency", urn)) })
+		eachDependency(&r, func(urn string) { rule = cmp.Or(rule, h.orderRule(v, "property dependency", urn)) })
 		rule = cmp.Or(rule, h.orderRule(v, "deletedWith resource", r.DeletedWith))
 	}
 	if rule == "" && !r.Delete && v.home.current() != nil &&

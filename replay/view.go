@@ -18,11 +18,20 @@ type viewer struct {
 
 // view returns v's resource itself if nothing about it would change.
 func (h *History) view(v *version, at Position) *journal.Resource {
-	w := viewer{History: h, at: at, of: v, prunes: h.pruning.at(at), changed: len(v.resource.Aliases) > 0}
-	if !w.prunes && !w.changed && !h.aliasing.at(at) {
+	r, changed := h.viewed(v, at)
+	if !changed {
 		return v.resource
 	}
-	r := *v.resource
+	edited := r
+	edited.Aliases, edited.Edited = nil, true
+	return &edited
+}
+
+func (h *History) viewed(v *version, at Position) (r journal.Resource, changed bool) {
+	w := viewer{History: h, at: at, of: v, prunes: h.pruning.at(at), changed: len(v.resource.Aliases) > 0}
+	if r = *v.resource; !w.prunes && !w.changed && !h.aliasing.at(at) {
+		return r, false
+	}
 	r.URN, r.ViewOf = w.rename(r.URN), w.rename(r.ViewOf)
 	r.Parent, r.Provider = w.parent(r.Parent), w.provider(r.Provider)
 	r.DeletedWith = w.reference(r.DeletedWith)
@@ -30,12 +39,7 @@ func (h *History) view(v *version, at Position) *journal.Resource {
 	r.PropertyDependencies = rewrite(r.PropertyDependencies, w.propertyDependency)
 	// Pulumi prunes these, but leaves their names stale.
 	r.ReplaceWith = rewrite(r.ReplaceWith, w.prune)
-	if !w.changed {
-		return v.resource
-	}
-	edited := r
-	edited.Aliases, edited.Edited = nil, true
-	return &edited
+	return r, w.changed
 }
 
 func (h *History) renamed(urn string, at Position) string {

@@ -2,12 +2,11 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"stacktail/journal/plain"
 	"stacktail/replay"
@@ -40,22 +39,23 @@ func (p page) table(title string, rows [][]string) {
 	if len(rows) == 0 {
 		return
 	}
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i := range row {
-			row[i] = plain.Line(row[i])
-			widths[i] = max(widths[i], min(ansi.StringWidth(row[i]), widest))
+	columns := len(rows[0])
+	widths, own := make([]int, columns), make([]int, len(rows)*columns)
+	for y, row := range rows {
+		for x := range row {
+			row[x], own[y*columns+x] = plain.Fitted(row[x])
+			widths[x] = max(widths[x], min(own[y*columns+x], widest))
 		}
 	}
 	p.line()
 	p.line(title)
-	var line strings.Builder
-	for _, row := range rows {
-		line.Reset()
-		for i, cell := range row {
-			line.WriteString("  " + cell + strings.Repeat(" ", max(0, widths[i]-ansi.StringWidth(cell))))
+	spaces := strings.Repeat(" ", widest)
+	for y, row := range rows {
+		line := p.AvailableBuffer()
+		for x, cell := range row {
+			line = append(append(append(line, "  "...), cell...), spaces[:max(0, widths[x]-own[y*columns+x])]...)
 		}
-		p.line(strings.TrimRight(line.String(), " "))
+		_, _ = p.Write(append(bytes.TrimRight(line, " "), '\n'))
 	}
 }
 

@@ -25,11 +25,8 @@ const longestSpan = 4 << 10
 func styled(role themes.Role, text string) line { return make(line, 0, 8).add(role, text) }
 
 func (l line) add(role themes.Role, text string) line {
-	if text = text[:min(len(text), longestSpan)]; plain.IsASCII(text) {
-		return append(l, span{role, text, len(text)})
-	}
-	text = plain.Line(text)
-	return append(l, span{role, text, ansi.StringWidthWc(text)})
+	text, width := plain.Fitted(text[:min(len(text), longestSpan)])
+	return append(l, span{role, text, width})
 }
 
 // repeat adds a glyph of one column count times.

@@ -19,7 +19,7 @@ import (
 // written as escapes such as \n and \x1b, so that different names stay
 // different. Emoji modifiers are dropped: terminals disagree about their width.
 func Line(s string) string {
-	if IsASCII(s) {
+	if isASCII(s) || utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return unprintable(r) || modifiesEmoji(r) }) {
 		return s
 	}
 	var out strings.Builder
@@ -36,8 +36,17 @@ func Line(s string) string {
 	return out.String()
 }
 
-// IsASCII reports whether s has only printable ASCII, one column to a byte.
-func IsASCII(s string) bool {
+// Fitted returns [Line] of s, and its width in columns.
+func Fitted(s string) (text string, width int) {
+	if isASCII(s) {
+		return s, len(s)
+	}
+	text = Line(s)
+	return text, ansi.StringWidthWc(text)
+}
+
+// isASCII reports whether s has only printable ASCII, one column to a byte.
+func isASCII(s string) bool {
 	for i := range len(s) {
 		if s[i] < ' ' || s[i] > '~' {
 			return false
@@ -47,12 +56,12 @@ func IsASCII(s string) bool {
 }
 
 func unprintable(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
+	return (r < ' ' || r > '~') && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 }
 
 func modifiesEmoji(r rune) bool {
 	const joiner, keycap, lightSkin, darkSkin = 0x200d, 0x20e3, 0x1f3fb, 0x1f3ff
-	return r == joiner || r == keycap || lightSkin <= r && r <= darkSkin || unicode.Is(unicode.Variation_Selector, r)
+	return r > '~' && (r == joiner || r == keycap || lightSkin <= r && r <= darkSkin || unicode.Is(unicode.Variation_Selector, r))
 }
 
 // Lines splits a message into printable lines.
