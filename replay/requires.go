@@ -206,28 +206,24 @@ func (i *Instance) Requires(at Position) ([]Edge, Knowledge) {
 // RequiredBy lists the instances in the state that require i at a position, up
 // to limit. They are what blocks its delete.
 func (i *Instance) RequiredBy(at Position, limit int) (edges []Edge) {
-	var seen map[*Node]bool
+	// A node whose dependencies have changed may be listed twice.
+	seen := map[*Instance]bool{}
 	for _, node := range i.Node.dependents {
 		if len(edges) >= limit {
 			break
 		}
-		if len(node.needs) > 1 || len(node.instances) > 1 {
-			if seen[node] {
-				continue
-			}
-			if seen == nil {
-				seen = map[*Node]bool{}
-			}
-			seen[node] = true
-		}
 		for _, other := range node.instances {
-			// One that awaits its replacement has been deleted already.
-			if r := other.State(at); r == nil || r.PendingReplacement {
+			required, _ := other.Requires(at)
+			k := slices.IndexFunc(required, func(e Edge) bool { return e.Instance == i })
+			if k < 0 || seen[other] {
 				continue
 			}
-			required, _ := other.Requires(at)
-			if k := slices.IndexFunc(required, func(e Edge) bool { return e.Instance == i }); k >= 0 {
+			// One that awaits its replacement has been deleted already.
+			if r := other.State(at); r != nil && !r.PendingReplacement {
 				edges = append(edges, Edge{other, required[k].Uncertain, required[k].assumed})
+				if len(node.needs) > 1 || len(node.instances) > 1 {
+					seen[other] = true
+				}
 			}
 		}
 	}

@@ -157,6 +157,12 @@ func (m Moment) Timing(now time.Time) *Timing {
 	return t
 }
 
+// IsCritical reports whether op is on the critical path.
+func (t *Timing) IsCritical(op *Operation) bool {
+	begun := upTo(t.CriticalPath, op.Begin, func(op *Operation) Position { return op.Begin })
+	return len(begun) > 0 && begun[len(begun)-1] == op
+}
+
 // Took is how long op ran, or has run.
 func (t *Timing) Took(op *Operation) Ticks {
 	from, to := t.Extent(op, t.Elapsed)

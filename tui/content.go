@@ -52,8 +52,8 @@ func (c *content) list(count int, at func(index int) row) {
 
 func (c *content) add(rows ...row) { c.list(len(rows), func(i int) row { return rows[i] }) }
 
-func (c *content) say(role themes.Role, message string) {
-	c.add(wrapped(role, "", message, c.width)...)
+func (c *content) say(role themes.Role, indent, message string) {
+	c.prose(prose(nil).add(role, indent, message, c.width))
 }
 
 // gap separates what follows from any rows before.
@@ -83,8 +83,17 @@ func (m *model) section(c *content, title string, count int, at func(index int) 
 	c.add(row{styled(themes.Muted, fmt.Sprintf("  … and %d more", count-shortList)), func(m *model) { m.expanded = true }})
 }
 
-// wrapped breaks a message of any length into indented rows.
-func wrapped(role themes.Role, indent, message string, width int) (rows []row) {
+// prose is wrapped text. It makes rows only of what is in view, as it may be megabytes.
+type prose []proseLine
+
+type proseLine struct {
+	role         themes.Role
+	indent, text string
+	enter        func(*model)
+}
+
+// add appends a message of any length, broken to fit a width.
+func (p prose) add(role themes.Role, indent, message string, width int) prose {
 	const narrowest = 8
 	width = max(width-len(indent), narrowest)
 	for _, text := range plain.Lines(message) {
@@ -92,8 +101,12 @@ func wrapped(role themes.Role, indent, message string, width int) (rows []row) {
 			text = ansi.WrapWc(text, width, "")
 		}
 		for piece := range strings.SplitSeq(text, "\n") {
-			rows = append(rows, row{line: styled(role, indent+piece)})
+			p = append(p, proseLine{role: role, indent: indent, text: piece})
 		}
 	}
-	return rows
+	return p
+}
+
+func (c *content) prose(p prose) {
+	c.list(len(p), func(i int) row { return row{styled(p[i].role, p[i].indent+p[i].text), p[i].enter} })
 }

@@ -19,7 +19,7 @@ func (m *model) details(c *content) {
 	}
 	c.note = styled(themes.Text, node.Name(m.at))
 	c.add(row{line: append(marked("", s.Status(node)), m.standing(node)...)})
-	c.say(themes.Muted, node.URN(m.at))
+	c.say(themes.Muted, "", node.URN(m.at))
 
 	op := s.Subject(node)
 	m.trouble(c, node)
@@ -48,21 +48,21 @@ func (m *model) trouble(c *content, node *replay.Node) {
 			c.gap()
 			c.add(row{line: styled(themes.Error, fmt.Sprintf("%s failed at %s", capitalised(op.Doing()), m.entryAt(op.End)))})
 			if op.Error == "" {
-				c.add(wrapped(themes.Muted, "  ", "The input holds no message about it.", c.width)...)
+				c.say(themes.Muted, "  ", "The input holds no message about it.")
 			} else {
-				c.add(wrapped(themes.Text, "  ", op.Error, c.width)...)
+				c.say(themes.Text, "  ", op.Error)
 			}
 		case outcome == replay.InProgress && s.LatestMessage(op) != "":
 			c.heading("Latest message")
-			c.add(wrapped(themes.Text, "  ", s.LatestMessage(op), c.width)...)
+			c.say(themes.Text, "  ", s.LatestMessage(op))
 		}
 	}
 	for _, f := range s.findings {
 		if f.Node == node && !(isFailure(f) && s.Status(node) == replay.Failed) {
 			role, glyph := markOf(f.Severity)
 			c.gap()
-			c.say(role, glyph+" "+f.What)
-			c.add(wrapped(themes.Text, "  ", f.Advice, c.width)...)
+			c.say(role, "", glyph+" "+f.What)
+			c.say(themes.Text, "  ", f.Advice)
 		}
 	}
 }
@@ -88,7 +88,7 @@ func (m *model) blocked(c *content, op *replay.Operation) {
 		c.heading("Nothing is known to be blocked behind it")
 	}
 	if !s.Epoch.Planned {
-		c.add(wrapped(themes.Muted, "  ", "Without a preview, resources that the run has yet to create are not known.", c.width)...)
+		c.say(themes.Muted, "  ", "Without a preview, resources that the run has yet to create are not known.")
 	}
 }
 
@@ -97,10 +97,10 @@ func (m *model) replacement(c *content, node *replay.Node, op *replay.Operation)
 	switch {
 	case len(forced) > 0:
 		c.heading("The replacement is forced by")
-		c.add(wrapped(themes.Replaced, "  ", m.state.History.Redactor().Redact(strings.Join(forced, ", ")), c.width)...)
+		c.say(themes.Replaced, "  ", m.state.History.Redactor().Redact(strings.Join(forced, ", ")))
 	case op != nil && op.Effect() == replay.Replaced && m.view().Epoch.Format != journal.Events:
 		c.gap()
-		c.say(themes.Muted, "A journal does not say which property forced the replacement.")
+		c.say(themes.Muted, "", "A journal does not say which property forced the replacement.")
 	}
 }
 

@@ -14,6 +14,8 @@ type filter struct {
 	terms []string
 	// index holds, by node ID, what each resource was first called.
 	index []searchable
+	// renamed holds the later names, in the order of the renames.
+	renamed []searchable
 }
 
 // searchable is in lower case. It holds no property, so no secret can be probed for.
@@ -35,6 +37,10 @@ func (f *filter) empty() bool { return len(f.terms) == 0 }
 func (f *filter) prepare(o *replay.Overview) {
 	for id := len(f.index); id < len(o.Standings); id++ {
 		f.index = append(f.index, searchableOf(o.Node(int32(id)).URN(-1)))
+	}
+	hops := o.Hops()
+	for _, hop := range hops[min(len(f.renamed), len(hops)):] {
+		f.renamed = append(f.renamed, searchableOf(hop.To))
 	}
 }
 
@@ -68,8 +74,8 @@ func (f *filter) matchNames(o *replay.Overview, found []bool, match func(searcha
 	for id := range found {
 		found[id] = match(f.index[id])
 	}
-	for _, hop := range o.Hops() {
-		found[hop.Node.ID] = found[hop.Node.ID] || match(searchableOf(hop.To))
+	for i, hop := range o.Hops() {
+		found[hop.Node.ID] = found[hop.Node.ID] || match(f.renamed[i])
 	}
 }
 

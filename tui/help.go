@@ -55,12 +55,11 @@ func (m *model) help(c *content) {
 	for _, group := range actionTable() {
 		c.heading(group.title)
 		for _, a := range group.actions {
-			rows := wrapped(themes.Muted, "", a.help, c.width-keysWidth)
 			label := "  " + strings.Join(a.labels(m.ASCII), " ")
-			for i := range rows {
-				rows[i].line, label = append(styled(themes.Text, label).padTo(keysWidth), rows[i].line...), ""
+			for _, piece := range prose(nil).add(themes.Muted, "", a.help, c.width-keysWidth) {
+				c.add(row{line: styled(themes.Text, label).padTo(keysWidth).add(piece.role, piece.text)})
+				label = ""
 			}
-			c.add(rows...)
 		}
 	}
 	c.heading("Marks")

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"strconv"
 
 	"stacktail/journal"
@@ -12,7 +13,7 @@ import (
 type transcript struct {
 	epoch *replay.Epoch
 	width int
-	rows  []row
+	rows  prose
 	// ends holds the number of rows after each message.
 	ends []int
 }
@@ -32,7 +33,7 @@ func (m *model) output(c *content) {
 		c.empty = "Only an event log holds messages"
 	}
 	if len(messages) > 0 {
-		c.add(t.rows[:t.ends[len(messages)-1]]...)
+		c.prose(t.rows[:t.ends[len(messages)-1]])
 	}
 }
 
@@ -40,9 +41,9 @@ func (t *transcript) add(h *replay.History, at replay.Position) {
 	step := h.Step(at)
 	if message := step.Entry.Detail; message.Text != "" {
 		role, glyph := markOf(message.Severity)
-		title := styled(role, glyph+" "+message.Severity.String()).add(themes.Muted, "  entry "+strconv.FormatInt(step.Entry.Seq, 10))
-		t.rows = append(t.rows, row{title.add(themes.Text, "  "+journal.NameOf(message.URN)), goTo(at, step.Node)})
-		t.rows = append(t.rows, wrapped(themes.Text, "  ", h.Mask(message.Text), t.width)...)
+		title := fmt.Sprintf("%s %s, entry %d  %s", glyph, message.Severity, step.Entry.Seq, journal.NameOf(message.URN))
+		t.rows = append(t.rows, proseLine{role: role, text: title, enter: goTo(at, step.Node)})
+		t.rows = t.rows.add(themes.Text, "  ", h.Mask(message.Text), t.width)
 	}
 	t.ends = append(t.ends, len(t.rows))
 }

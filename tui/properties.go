@@ -22,7 +22,7 @@ type propertyKey struct {
 	redactor      *property.Redactor
 }
 
-type propertyRows struct{ inputs, outputs []row }
+type propertyRows struct{ inputs, outputs prose }
 
 func (m *model) propertiesOf(key propertyKey) propertyRows {
 	const kept = 4
@@ -51,24 +51,25 @@ func (k propertyKey) read() propertyRows {
 		inputs, outputs = comparison.Show(options)
 	}
 	if err != nil {
-		return propertyRows{inputs: wrapped(themes.Warning, "  ", "This cannot be read: "+err.Error(), k.width)}
+		return propertyRows{inputs: prose(nil).add(themes.Warning, "  ", "This cannot be read: "+err.Error(), k.width)}
 	}
 	return propertyRows{k.rows(inputs), k.rows(outputs)}
 }
 
-func (k propertyKey) rows(lines []property.Line) (rows []row) {
+func (k propertyKey) rows(lines []property.Line) prose {
+	rows := make(prose, 0, len(lines))
 	roles := [...]themes.Role{themes.Text, themes.Created, themes.Deleted, themes.Updated}
 	for _, l := range lines {
 		indent := l.Mark.String() + " " + strings.Repeat("  ", min(l.Depth, k.width/4))
-		rows = append(rows, wrapped(roles[l.Mark], indent, l.Text, k.width)...)
+		rows = rows.add(roles[l.Mark], indent, l.Text, k.width)
 	}
 	return rows
 }
 
-func (c *content) titled(title string, rows []row) {
+func (c *content) titled(title string, rows prose) {
 	if len(rows) > 0 {
 		c.heading(title)
-		c.add(rows...)
+		c.prose(rows)
 	}
 }
 
@@ -127,7 +128,7 @@ func (m *model) raw(c *content) {
 	} else if step.Node != nil {
 		key.after = m.stateOf(step.Node)
 	}
-	c.add(m.propertiesOf(key).inputs...)
+	c.prose(m.propertiesOf(key).inputs)
 }
 
 func (m *model) toggleReveal() {

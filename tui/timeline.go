@@ -12,7 +12,6 @@ type chart struct {
 	*replay.Timing
 	// left is the width of the labels, and columns that of the axis.
 	left, columns int
-	critical      map[*replay.Operation]bool
 }
 
 func (m *model) timeline(c *content) {
@@ -24,15 +23,12 @@ func (m *model) timeline(c *content) {
 	if len(t.Operations) == 0 || t.Epoch.Preview {
 		return
 	}
-	ch := chart{Timing: t, left: pendingEdge(c.width) + lengthWidth, critical: make(map[*replay.Operation]bool, len(t.CriticalPath))}
+	ch := chart{Timing: t, left: pendingEdge(c.width) + lengthWidth}
 	ch.columns = max(1, c.width-ch.left)
-	for _, op := range t.CriticalPath {
-		ch.critical[op] = true
-	}
 	if c.note = styled(themes.Text, t.Epoch.Length(t.Elapsed)); !t.Epoch.Timed {
 		c.note = c.note.add(themes.Muted, " · a journal has no clock, so the axis is entries")
 	}
-	c.say(themes.Text, t.Load()+".")
+	c.say(themes.Text, "", t.Load()+".")
 	c.add(row{line: ch.concurrency()}, row{line: ch.idle()}, row{line: ch.axis()})
 
 	path, slowest := "◆ Critical path", t.Slowest(slowestShown)
@@ -81,7 +77,7 @@ func (ch chart) bar(op *replay.Operation) row {
 	case replay.Succeeded:
 	}
 	mark, glyph := "  ", "━"
-	if ch.critical[op] {
+	if ch.IsCritical(op) {
 		mark, glyph = "◆ ", "█"
 	}
 	took := ch.Epoch.Length(ch.Took(op)) + " "

@@ -23,8 +23,9 @@ func (m *model) warnings(c *content) {
 		for _, f := range findings[:min(len(findings), mostInFull)] {
 			role, glyph := markOf(f.Severity)
 			c.gap()
-			rows := []row{{styled(role, fmt.Sprintf("%s %s", glyph, f.Code)).add(themes.Muted, "  "+m.entryAt(f.Position)), goTo(f.Position, f.Node)}}
-			c.add(slices.Concat(rows, wrapped(themes.Text, "  ", f.What, c.width), wrapped(themes.Muted, "  ", f.Advice, c.width))...)
+			c.add(row{styled(role, glyph+" "+string(f.Code)).add(themes.Muted, "  "+m.entryAt(f.Position)), goTo(f.Position, f.Node)})
+			c.say(themes.Text, "  ", f.What)
+			c.say(themes.Muted, "  ", f.Advice)
 		}
 		findings = findings[min(len(findings), mostInFull):]
 	}

@@ -61,8 +61,11 @@ var (
 		return []*regexp.Regexp{
 			regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+(@)`),
 			regexp.MustCompile(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).*?(-----END |$)`),
-			regexp.MustCompile(`(?i)((?:` + credentialWords + `)(?:[-_]?key)?(?:[ \t]*=|\\?["'][ \t]*:)[ \t]*)(?:\\?"[^"\n]*"|'[^'\n]*'|[^\s;&,]+)()`),
 		}
+	})
+	credentialAssigned = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(
+			`(?i)((?:` + credentialWords + `)(?:[-_]?key)?(?:[ \t]*=|\\?["'][ \t]*:)[ \t]*)(?:\\?"[^"\n]*"|'[^'\n]*'|[^\s;&,]+)()`)
 	})
 	// Not for messages, in which "ExpiredToken: ..." starts an explanation.
 	credentialInYAML = sync.OnceValue(func() *regexp.Regexp {
@@ -79,24 +82,36 @@ func isCredentialKey(key string) bool {
 func MaskCredentials(s string) string { return maskCredentials(s, false) }
 
 func maskCredentials(s string, inYAML bool) string {
-	if !mayHoldCredential(s) {
+	const masked = "${1}" + credentialMask + "${2}"
+	if strings.Contains(s, "@") || strings.Contains(s, "PRIVATE KEY") {
+		for _, pattern := range credentialsInText() {
+			s = pattern.ReplaceAllString(s, masked)
+		}
+	}
+	if !mayAssignCredential(s) {
 		return s
 	}
-	const masked = "${1}" + credentialMask + "${2}"
-	for _, pattern := range credentialsInText() {
-		s = pattern.ReplaceAllString(s, masked)
+	var out strings.Builder
+	for line := range strings.Lines(s) {
+		if mayAssignCredential(line) {
+			if line = credentialAssigned().ReplaceAllString(line, masked); inYAML {
+				line = credentialInYAML().ReplaceAllString(line, masked)
+			}
+		}
+		out.WriteString(line)
 	}
-	if inYAML {
-		s = credentialInYAML().ReplaceAllString(s, masked)
-	}
-	return s
+	return out.String()
 }
 
-// mayHoldCredential spares most text the patterns, which are slow on megabytes.
-func mayHoldCredential(s string) bool {
+// mayAssignCredential spares most text the patterns, which are slow on megabytes.
+// Base64 holds every short word, but has an equals sign only at its end.
+func mayAssignCredential(s string) bool {
+	if s = strings.TrimRight(s, "=\r\n"); !strings.Contains(s, "=") && !strings.Contains(s, ":") {
+		return false
+	}
 	lower := strings.ToLower(s)
 	return slices.ContainsFunc(
-		[]string{"@", "pass", "secret", "token", "credential", "authorization", "kubeconfig", "key", "connection"},
+		[]string{"pass", "secret", "token", "credential", "authorization", "kubeconfig", "key", "connection"},
 		func(word string) bool { return strings.Contains(lower, word) })
 }
 
