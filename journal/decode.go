@@ -47,10 +47,13 @@ func (d *Decoder) converter() *converter { return &converter{spool: d.Spool, poo
 // reading goes on. The error is that of r, or names a limit that was passed,
 // or is [ErrNothingRecognised].
 func (d *Decoder) Decode(r io.Reader, emit func([]Record)) error {
-	text := newTextReader(r)
+	b, _ := idleBuffers.Get().(*buffers)
+	defer idleBuffers.Put(b)
+	b.source.Reset(r)
+	text := newTextReader(b.source)
 	defer text.close()
 	s := &scanner{decoder: d, emit: emit, convert: d.converter(), tokens: newTokens(strings.NewReader(""))}
-	s.window = window{source: text, beforeRead: s.flush, line: 1, atLineStart: true}
+	s.window = window{source: text, buffer: b.window, beforeRead: s.flush, line: 1, atLineStart: true}
 	s.lines.decoder = d
 	return s.scan()
 }

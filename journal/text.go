@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -12,7 +13,16 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// readSize is large enough that handing half of a read to another core pays.
 const readSize = 1 << 20
+
+// buffers are pooled, or they would be most of the cost of a small input.
+type buffers struct {
+	source *bufio.Reader
+	window []byte
+}
+
+var idleBuffers = sync.Pool{New: func() any { return &buffers{bufio.NewReaderSize(nil, readSize), make([]byte, readSize+readSize/8)} }}
 
 // textReader gives the UTF-8 text of a file that may be compressed or in UTF-16.
 type textReader struct {
@@ -21,8 +31,8 @@ type textReader struct {
 	close  func()
 }
 
-func newTextReader(r io.Reader) *textReader {
-	t := &textReader{source: bufio.NewReaderSize(r, readSize), close: func() {}}
+func newTextReader(source *bufio.Reader) *textReader {
+	t := &textReader{source: source, close: func() {}}
 	// An error here is met again by the first Read.
 	magic, _ := t.source.Peek(4)
 	switch {
