@@ -60,7 +60,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 }
 
 func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nSee `%s --help`.", err, cmd.CommandPath()) //nolint:staticcheck // The second line is a sentence.
+	return fmt.Errorf("%w\nFor help, run `%s --help`", err, cmd.CommandPath())
 }
 
 func needsFiles(cmd *cobra.Command, args []string) error {

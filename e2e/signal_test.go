@@ -4,9 +4,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+
+	"stacktail/e2e/rig"
 )
 
 const cancelling, terminating = "received; cancelling", "received; terminating"
@@ -144,9 +147,12 @@ func TestClosingTheTerminal(t *testing.T) {
 func TestKillingPulumi(t *testing.T) {
 	s := newShop(t)
 	s.hold()
-	terminal := s.onTerminal("run", "--", "pulumi", "up", "--yes")
+	s.must(s.Script(`printf $$ > pid; exec pulumi "$@"`))
+	terminal := s.onTerminal("run", "--", rig.ScriptPath, "up", "--yes")
 	s.awaitRunning()
-	s.must(syscall.Kill(s.child(terminal.Cmd.Process.Pid), syscall.SIGKILL))
+	pid, err := strconv.Atoi(s.read(filepath.Join(s.Project, "pid")))
+	s.must(err)
+	s.must(syscall.Kill(pid, syscall.SIGKILL))
 	s.must(terminal.Await("interrupted while creating"))
 	terminal.Type("q")
 	if status := terminal.Wait(); status != 128+int(syscall.SIGKILL) {

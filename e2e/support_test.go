@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -151,16 +150,6 @@ func (s *shop) awaitRecorded(text string) {
 func (s *shop) locks() []string {
 	paths, _ := filepath.Glob(filepath.Join(s.Root, "backend", ".pulumi", "locks", "*", "*", "*", "*.json"))
 	return paths
-}
-
-// child returns the ID of the process that parent started.
-func (s *shop) child(parent int) int {
-	s.t.Helper()
-	out, err := rig.Output(exec.Command("pgrep", "-P", strconv.Itoa(parent), "pulumi"))
-	s.must(err)
-	pid, err := strconv.Atoi(strings.TrimSpace(out))
-	s.must(err)
-	return pid
 }
 
 type resource struct {

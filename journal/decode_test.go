@@ -84,7 +84,7 @@ func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 			"blank lines": strings.ReplaceAll(clean, "\n", "\n \n\n"), "no final newline": strings.TrimSpace(clean),
 			"one line": strings.ReplaceAll(clean, "\n", ""), "an array": base + list, "a body": base + `{"` + body + `":` + list + "}",
 			"gzip in two members": gzipped(base) + gzipped(records), "zstd": string(compressor.EncodeAll([]byte(clean), nil)),
-			"a checkpoint": strings.Replace(strings.TrimSpace(base), `"deployment":`, `"checkpoint":{"stack":"dev","latest":`, 1) + "}" + records,
+			"a checkpoint":     strings.Replace(strings.TrimSpace(base), `"deployment":`, `"checkpoint":{"stack":"dev","latest":`, 1) + "}" + records,
 			"a preview digest": base + "{\n  \"steps\": [],\n  \"duration\": 1\n}\n" + records,
 			"pretty-printed": eachLine(clean, func(line []byte) []byte {
 				var out bytes.Buffer

@@ -62,16 +62,16 @@ func skeleton(s *Snapshot) ([]byte, error) {
 		for _, ref := range slices.Sorted(maps.Keys(x.extensions)) {
 			extensions = append(extensions, member{ref, x.extensions[ref]})
 		}
-		deployment.set("extensions", extensions.appendTo(nil))
+		deployment.set("extensions", extensions.text())
 	}
 
 	document := object{{"version", []byte("3")}}
 	if features := featuresOf(s); len(features) > 0 {
 		document = object{{"version", []byte("4")}, {"features", encode(features)}}
 	}
-	document = append(append(document, x.outer...), member{"deployment", deployment.appendTo(nil)})
+	document = append(append(document, x.outer...), member{"deployment", deployment.text()})
 	var indented bytes.Buffer
-	err := json.Indent(&indented, document.appendTo(nil), "", indent)
+	err := json.Indent(&indented, document.text(), "", indent)
 	return plain.JSON(indented.Bytes()), err
 }
 
@@ -95,7 +95,7 @@ func (x Extras) manifestText() []byte {
 		return []byte(`{"time":"0001-01-01T00:00:00Z","magic":"","version":""}`)
 	}
 	manifest.set("magic", encode(x.parsedManifest().rightMagic()))
-	return manifest.appendTo(nil)
+	return manifest.text()
 }
 
 func (p Pending) text() ([]byte, error) {
@@ -106,14 +106,14 @@ func (p Pending) text() ([]byte, error) {
 		return raw.at(wholeRecord).bytes()
 	default:
 		resource, err := raw.bytes()
-		return object{{"resource", resource}, {"type", encode(p.Type)}}.appendTo(nil), err
+		return object{{"resource", resource}, {"type", encode(p.Type)}}.text(), err
 	}
 }
 
 func (s Snippet) text() ([]byte, error) {
 	members, err := parseObject(s.raw)
 	put(&members, "references", s.References, len(s.References) > 0)
-	return members.appendTo(nil), err
+	return members.text(), err
 }
 
 // writeResources formats a share of the resources on each core, a round at a time.
@@ -200,5 +200,5 @@ func (r *Resource) text(scratch []byte) ([]byte, error) {
 			o.set("outputs", outputs)
 		}
 	}
-	return o.appendTo(nil), nil
+	return o.text(), nil
 }

@@ -102,8 +102,12 @@ func encode[T encodable](value T) []byte {
 	return text
 }
 
-func (o object) appendTo(text []byte) []byte {
-	text = append(text, '{')
+func (o object) text() []byte {
+	size := len("{}")
+	for _, m := range o {
+		size += len(m.name) + len(`"":,`) + len(m.value)
+	}
+	text := append(make([]byte, 0, size+1), '{') // With room for a newline.
 	for i, m := range o {
 		if i > 0 {
 			text = append(text, ',')

@@ -33,7 +33,7 @@ func NewWriter(w io.Writer) *Writer { return &Writer{to: w} }
 // WriteHeader starts a recording of the Pulumi verb command.
 func (w *Writer) WriteHeader(command string, started time.Time) error {
 	header := Header{Version: RecordingVersion, Command: command, Started: started.UnixMilli()}
-	return w.write(object{{headerMember, encode(header)}}.appendTo(nil))
+	return w.write(object{{headerMember, encode(header)}}.text())
 }
 
 // WriteBase writes the stack export that the entries apply to.
@@ -61,7 +61,7 @@ func (w *Writer) Append(entry []byte) (int64, error) {
 	defer w.mu.Unlock()
 	w.appended++
 	members.set("sequenceID", encode(w.appended))
-	return w.appended, w.writeLocked(members.appendTo(nil))
+	return w.appended, w.writeLocked(members.text())
 }
 
 // AppendEvent writes an engine event with the time at which it arrived. The
@@ -84,7 +84,7 @@ func (w *Writer) AppendEvent(event []byte, arrived time.Time) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.appended++
-	return w.writeLocked(members.appendTo(nil))
+	return w.writeLocked(members.text())
 }
 
 // WriteFinal writes the stack export that was taken after the run.
@@ -98,7 +98,7 @@ func (w *Writer) WriteFinal(export []byte) error {
 
 // WriteExit ends a recording.
 func (w *Writer) WriteExit(exit Exit) error {
-	return w.write(object{{exitMember, encode(exit)}}.appendTo(nil))
+	return w.write(object{{exitMember, encode(exit)}}.text())
 }
 
 func (w *Writer) write(line []byte) error {

@@ -101,7 +101,12 @@ func (r postMortem) neverStarted() {
 		title = "Never started"
 	}
 	r.section(fmt.Sprintf("%s (%d)", title, len(nodes)))
-	r.say(inline(nodes, mostItems, ", ", r.name), ".")
+	r.say(inline(nodes, mostItems, ", ", func(n *replay.Node) string {
+		if r.Status(n) == replay.OldCopy {
+			return "the delete of the old " + r.name(n)
+		}
+		return r.name(n)
+	}), ".")
 	if unknown := len(r.UnknownWaiters()); unknown > 0 {
 		r.say(fmt.Sprintf("No export holds %d of them, so what they wait for is not known.", unknown))
 	}

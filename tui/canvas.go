@@ -63,7 +63,7 @@ func (c *canvas) String() string { return string(bytes.Join(c.rows, []byte{'\n'}
 func asASCII(frame string) string {
 	const (
 		glyphs = "✖✔⚠●◐○±→≈·…–▾▸▶‖■█░─━│┃╭╮╰╯┏┓┗┛┫▁▂▃▄▅▆▇▼▲◆"
-		plain  = "xv!*?o%>~.~-v>>|##.-=|#++++####|_.,:-=+v^*"
+		plain  = "xv!*?o%>~.~-v>>|##.-=||++++++++|_.,:-=+v^*"
 	)
 	substitutes := map[rune]byte{}
 	for i, glyph := range []rune(glyphs) {

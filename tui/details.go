@@ -58,7 +58,7 @@ func (m *model) trouble(c *content, node *replay.Node) {
 		}
 	}
 	for _, f := range s.findings {
-		if f.Node == node && !(isFailure(f) && s.Status(node) == replay.Failed) {
+		if f.Node == node && (!isFailure(f) || s.Status(node) != replay.Failed) {
 			role, glyph := markOf(f.Severity)
 			c.gap()
 			c.say(role, "", glyph+" "+f.What)

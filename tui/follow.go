@@ -68,7 +68,8 @@ func (m *model) switchFeed() {
 func (m *model) adopt(state live.State) {
 	rebuilt := state.History != m.state.History
 	if m.state = state; rebuilt {
-		m.scene, m.transcript, m.filter.index, m.filter.renamed = nil, transcript{}, nil, nil
+		m.scene, m.transcript, m.pastAlarms = nil, transcript{}, pastAlarms{}
+		m.filter.index, m.filter.renamed = nil, nil
 		m.selected = state.History.Lookup(m.selectedURN)
 	}
 	if state.Err != nil {

@@ -85,10 +85,18 @@ func bar(role themes.Role, fraction float64, width int) line {
 
 // drawBanner shows the first failure, which is the root of the others, or else the latest warning.
 func (m *model) drawBanner(y int) {
-	alarms := m.view().alarms()
+	alarms, earlier := alarmsAmong(m.view().findings), m.earlierAlarms()
+	count := plain.Count(len(alarms), "warning", "warnings")
+	if len(alarms) == 0 {
+		count = fmt.Sprintf("%d earlier", len(earlier))
+		// A preview is part of the same run, and may have been too quick to see.
+		if n := len(earlier); n > 0 && m.view().Epoch.Planned && earlier[n-1].Epoch == m.place.epoch-1 {
+			alarms = earlier[n-1:]
+		}
+	}
 	l, right := styled(themes.Text, " "), line(nil)
-	if len(alarms) > 0 {
-		right = styled(themes.Accent, " w ").add(themes.Muted, plain.Count(len(alarms), "warning", "warnings")+" ")
+	if len(alarms)+len(earlier) > 0 {
+		right = styled(themes.Accent, " w ").add(themes.Muted, count+" ")
 		m.canvas.targets = append(m.canvas.targets, target{
 			rect: rect{0, y, m.width, 1}, click: func(m *model, _, _ int) { m.toggle(warningsPane) },
 		})
@@ -123,8 +131,9 @@ func (m *model) drawScrubber(y int) {
 		alarms[columnOf(at)] = max(alarms[columnOf(at)], severity)
 	})
 	l, here := styled(themes.Text, " "), columnOf(m.at)
-	for x, run := 0, 0; x < width; x += run {
-		for run = 1; x+run < width && alarms[x+run] == alarms[x] && x != here && x+run != here; {
+	for x := 0; x < width; {
+		run := 1
+		for x+run < width && alarms[x+run] == alarms[x] && x != here && x+run != here {
 			run++
 		}
 		role, glyph := markOf(alarms[x])
@@ -137,7 +146,7 @@ func (m *model) drawScrubber(y int) {
 		default:
 			role, glyph = themes.Border, "─"
 		}
-		l = l.repeat(role, glyph, run)
+		l, x = l.repeat(role, glyph, run), x+run
 	}
 	m.canvas.write(y, l, m.width)
 	seek := func(m *model, x, _ int) {

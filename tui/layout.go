@@ -54,7 +54,7 @@ func (r rect) splitAcross(width int) (left, right rect) {
 
 // drawTiles uses fixed proportions, so that nothing moves as the run goes on.
 func (m *model) drawTiles(body rect) {
-	left, right := body.splitAcross(body.width * 54 / 100)
+	left, right := body.splitAcross(body.width / 2)
 	upper := body.height - max(7, body.height*28/100)
 	resources, entries := left.split(upper)
 	right, warnings := right.split(upper)

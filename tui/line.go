@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -65,7 +66,7 @@ func (l line) column(role themes.Role, text string, edge int) line {
 // cut returns at most width columns of the line.
 func (l line) cut(width int) line {
 	if l.width() <= width {
-		return l[:len(l):len(l)]
+		return slices.Clip(l)
 	}
 	for i, s := range l {
 		if s.width >= width {

@@ -42,6 +42,7 @@ type model struct {
 	treeBuilder treeBuilder
 	properties  propertyCache
 	transcript  transcript
+	pastAlarms  pastAlarms
 
 	width, height int
 	// background is the palette for the terminal's background, and basic is true if it has only 16 colours.

@@ -3,7 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 	"time"
 
 	"stacktail/journal/plain"
@@ -19,7 +19,8 @@ func (m *model) pending(c *content) {
 		op := s.Subject(node)
 		return op != nil && s.Outcome(op) == replay.Abandoned
 	})
-	unstarted := s.NeverStarted()
+	// The delete of an old copy has its row already.
+	unstarted := slices.DeleteFunc(s.NeverStarted(), func(node *replay.Node) bool { return s.Status(node) == replay.OldCopy })
 	c.note, c.empty = m.pendingNote(len(running)+len(inherited), len(copies), len(unstarted)), "Nothing is running"
 	if !s.Closed() {
 		unstarted = nil
@@ -57,22 +58,21 @@ func (m *model) pending(c *content) {
 	c.choose = func(i int) { m.pin(nodes[i]) }
 }
 
-func pendingEdge(width int) int { return max(14, min(width*28/100, 36)) }
+func pendingEdge(width int) int { return max(18, min(width*30/100, 40)) }
 
 func (m *model) pendingNote(running, copies, unstarted int) line {
 	// Shorter silences are normal, and a count of them would never rest.
 	const notable = 2 * time.Second
 	s := m.view()
-	parts := []string{fmt.Sprint(running)}
-	if copies > 0 {
-		parts = append(parts, plain.Count(copies, "old copy", "old copies"))
-	}
-	if unstarted > 0 {
-		parts = append(parts, fmt.Sprintf("%d %s", unstarted, s.Word(replay.NotStarted)))
-	}
-	l := styled(themes.Muted, strings.Join(parts, " · "))
+	l := styled(themes.Muted, strconv.Itoa(running))
 	if quiet := m.state.Quiet(m.now); m.live && !m.state.Ended && !s.Closed() && quiet >= notable {
 		l = l.add(themes.Muted, " · ").add(themes.Updated, "quiet for "+plain.Duration(quiet.Truncate(time.Second)))
+	}
+	if unstarted > 0 {
+		l = l.add(themes.Muted, fmt.Sprintf(" · %d %s", unstarted, s.Word(replay.NotStarted)))
+	}
+	if copies > 0 {
+		l = l.add(themes.Muted, " · "+plain.Count(copies, "old copy", "old copies"))
 	}
 	return l
 }

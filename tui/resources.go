@@ -85,7 +85,7 @@ func (m *model) standing(node *replay.Node) line {
 	switch from, to := s.Extent(op, 0); {
 	case status == replay.Running:
 		l = l.add(themes.Running, " "+m.age(op))
-	case s.Epoch.Timed && op.End <= m.at && to > from && (status < replay.OldCopy || status == replay.Failed):
+	case s.Epoch.Timed && op.End <= m.at && to > from && status < replay.OldCopy:
 		l = l.add(themes.Muted, " in "+m.age(op))
 	}
 	if status >= replay.Running {

@@ -2,10 +2,8 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
-	"stacktail/journal"
 	"stacktail/replay"
 )
 
@@ -29,11 +27,6 @@ func (m *model) view() *scene {
 		m.scene = &scene{Overview: moment.Overview(), last: h.Last(), findings: moment.Findings(), waiting: map[*replay.Operation]int{}}
 	}
 	return m.scene
-}
-
-// alarms lists the findings above info.
-func (s *scene) alarms() []*replay.Finding {
-	return slices.DeleteFunc(slices.Clone(s.findings), func(f *replay.Finding) bool { return f.Severity == journal.Info })
 }
 
 // waiters says how many resources are blocked behind op, or is empty.

@@ -62,7 +62,7 @@ func (w *waker) wait(ctx context.Context) {
 			if name := filepath.Base(event.Name); name == filepath.Base(w.path) || name == filepath.Base(w.target) {
 				return
 			}
-		case <-failures:
+		case <-failures: //nolint:errcheck // A lost notification is made good by the poll.
 		case <-poll.C:
 			w.subscribe()
 			return

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"stacktail/e2e/program"
@@ -107,6 +108,6 @@ func (s *Stack) Script(body string) error {
 // Command returns a command of one of the tools, in the project.
 func (s *Stack) Command(tool string, args ...string) *exec.Cmd {
 	cmd := exec.Command(s.Path(tool), args...)
-	cmd.Dir, cmd.Env = s.Project, s.Env[:len(s.Env):len(s.Env)]
+	cmd.Dir, cmd.Env = s.Project, slices.Clip(s.Env)
 	return cmd
 }

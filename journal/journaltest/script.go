@@ -50,7 +50,9 @@ func Compile(script string) string {
 
 const firstSecond = 1_800_000_000
 
-func word(words []string, i int) string { return strings.Join(words[min(i, len(words)):min(i+1, len(words))], "") }
+func word(words []string, i int) string {
+	return strings.Join(words[min(i, len(words)):min(i+1, len(words))], "")
+}
 
 func after(words []string, i int) []string { return words[min(i, len(words)):] }
 

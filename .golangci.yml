@@ -1,0 +1,79 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - exhaustive
+    - gocritic
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    misspell:
+      # The prose is British; these are Pulumi's and Go's spellings.
+      ignore-rules: [canceled, color]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    errcheck:
+      exclude-functions: ["(*os.File).Close", os.Remove, os.RemoveAll]
+    # Imports run one way; see docs/architecture.md.
+    depguard:
+      rules:
+        leaves:
+          files: ["**/watch/*.go", "**/themes/*.go", "!$test"]
+          deny: [{pkg: stacktail/, desc: it knows nothing of the rest}]
+        journal:
+          files: ["**/journal/**/*.go", "**/journal/*.go", "!$test"]
+          list-mode: lax
+          allow: [stacktail/journal]
+          deny: [{pkg: stacktail/, desc: journal knows nothing of state or screens}]
+        replay:
+          files: ["**/replay/*.go", "!$test"]
+          list-mode: strict
+          allow: [stacktail/journal, cmp$, errors$, fmt$, math$, slices$, sort$, strings$, time$]
+        live:
+          files: ["**/replay/live/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, stacktail/journal$, stacktail/replay$, stacktail/watch$]
+        record:
+          files: ["**/record/*.go", "!$test"]
+          list-mode: lax
+          allow: [stacktail/journal, stacktail/watch]
+          deny: [{pkg: stacktail/, desc: record knows nothing of replay or screens}]
+        report:
+          files: ["**/report/*.go", "!$test"]
+          list-mode: lax
+          allow: [stacktail/journal, stacktail/replay$]
+          deny: [{pkg: stacktail/, desc: report knows nothing of the UI}]
+        tui:
+          files: ["**/tui/*.go", "!$test"]
+          list-mode: lax
+          allow: [stacktail/journal, stacktail/replay, stacktail/themes]
+          deny:
+            - {pkg: stacktail/, desc: tui only shows a feed}
+            - {pkg: github.com/goccy/go-json, desc: tui knows nothing of wire formats}
+        shipping:
+          files: ["!$test", "!**/e2e/**"]
+          deny:
+            - {pkg: stacktail/journal/journaltest, desc: it is for tests}
+            - {pkg: stacktail/tui/termtest, desc: it is for tests}
+            - {pkg: github.com/pulumi/, desc: only e2e imports Pulumi}
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,133 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"stacktail/journal/journaltest"
+	"stacktail/tui/termtest"
+)
+
+// screen is the real binary on a terminal.
+type screen struct {
+	*termtest.Terminal
+	t *testing.T
+}
+
+func must(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func start(t *testing.T, cmd *exec.Cmd) screen {
+	t.Helper()
+	t.Parallel()
+	cmd.Env = append(cmd.Environ(), "XDG_STATE_HOME="+t.TempDir())
+	terminal, err := termtest.Start(cmd, 100, 30)
+	must(t, err)
+	t.Cleanup(terminal.Close)
+	return screen{terminal, t}
+}
+
+func (s screen) after(keys string, texts ...string) screen {
+	s.t.Helper()
+	s.Type(keys)
+	must(s.t, s.Await(texts...))
+	return s
+}
+
+func (s screen) exits(status int) {
+	s.t.Helper()
+	if got := s.Wait(); got != status || !s.Restored() {
+		s.t.Errorf("status %d, restored %v:\n%s", got, s.Restored(), s.Screen())
+	}
+}
+
+func TestOnATerminal(t *testing.T) {
+	binary := filepath.Join(t.TempDir(), "stacktail")
+	if out, err := exec.Command("go", "build", "-o", binary, "..").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	for name, test := range map[string]func(*testing.T, string){
+		"demo": testDemo, "follow": testFollow, "replay": testReplay, "pipe": testPipe, "no colour": testNoColour, "noise": testNoise, "run": testRun,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, binary) })
+	}
+}
+
+func testDemo(t *testing.T, binary string) {
+	s := start(t, exec.Command(binary, "demo", "--speed", "100")).after("", "✖ failed", "db-primary")
+	s.after("wG", "never arrived", "the file was replaced").after("q").exits(0)
+}
+
+func testFollow(t *testing.T, binary string) {
+	path := filepath.Join(t.TempDir(), "events.jsonl")
+	s := start(t, exec.Command(binary, script(t, "export vpc"), path)).after("", "Waiting for entries")
+	text := journaltest.Compile("0 @0 prelude\n1 @0 pre create new=cache\n2 @1 done create new=cache")
+	file, err := os.Create(path)
+	must(t, err)
+	defer file.Close()
+	for _, step := range [][2]string{{text[:len(text)-20], "creating"}, {text[len(text)-20:], "created"}} {
+		_, err = file.WriteString(step[0])
+		must(t, err, s.Await("cache", step[1]))
+	}
+	must(t, file.Truncate(0), s.Await("the file was truncated"), s.Resize(1, 1), s.Resize(150, 40), s.Await("╭ Aliases"))
+	must(t, s.Cmd.Process.Signal(syscall.SIGTERM))
+	s.exits(0)
+}
+
+func testReplay(t *testing.T, binary string) {
+	s := start(t, exec.Command(binary, "replay", recording)).after("", "paused", "epoch 2/2 start")
+	s.after("\x1b[C\x1b[C", "epoch 2/2 entry 1").after("++++ ", "Paused at operation-failed").after("y", "Copied")
+	s.after("[", "preview", "epoch 1/2").after("\x03").exits(0)
+	if !strings.Contains(s.Raw(), "\x1b]52;c;") {
+		t.Error("nothing was sent to the clipboard")
+	}
+}
+
+func testPipe(t *testing.T, binary string) {
+	from, to, err := os.Pipe()
+	cmd := exec.Command(binary, "-")
+	cmd.Stdin = from
+	s := start(t, cmd)
+	_, writeErr := to.WriteString(journaltest.Compile(soundRun))
+	must(t, err, writeErr, from.Close())
+	s.after("", "entry 2").after("h", "paused", "entry 1").after("q", "reading the pipe to its end")
+	_, err = to.Write(make([]byte, 4<<20))
+	must(t, err, to.Close())
+	s.exits(0)
+}
+
+func testNoColour(t *testing.T, binary string) {
+	cmd := exec.Command(binary, recording, "--ascii")
+	cmd.Env = append(cmd.Environ(), "NO_COLOR=1")
+	s := start(t, cmd).after("", "x failed")
+	s.after("q").exits(0)
+	if raw := s.Raw(); strings.Contains(raw, "38;") || strings.Contains(raw, "[31m") || !strings.Contains(raw, "7m") {
+		t.Errorf("there should be no colour, and a selection in reverse: %q", raw)
+	}
+}
+
+func testNoise(t *testing.T, binary string) {
+	start(t, exec.Command(binary, write(t, "notes.txt", "hello\n"))).after("", "not a Pulumi journal").exits(2)
+}
+
+// testRun stands a script in for Pulumi; the e2e module has the real one.
+func testRun(t *testing.T, binary string) {
+	events := script(t, "0 @0 prelude\n1 @0 pre create new=cache\n2 @0 done create new=cache\n3 @0 summary failed\n4 @0 end")
+	pulumi := write(t, "pulumi", `#!/bin/sh
+		[ "$1" = stack ] && exit 1
+		printf 'Go on? '; read answer; cat "`+events+`" > "${1#--event-log=}"; exit "$answer"`)
+	must(t, os.Chmod(pulumi, 0o700))
+	s := start(t, exec.Command(binary, "run", "--", pulumi, "up")).after("", "Go on?")
+	s.after("7\r", "✖ failed", "cache").after("q", "1 created", "recorded in").exits(7)
+}

@@ -1,0 +1,162 @@
+package tui
+
+import (
+	"fmt"
+	"html"
+	"image/color"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+
+	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/vt"
+
+	"stacktail/journal/journaltest"
+)
+
+// inTrouble is the demo after its failure, while the slow operation still runs.
+func inTrouble(t *testing.T) user {
+	t.Helper()
+	return follow(t, upToLast(demo(t, "first", "second"), "moving shards (85%)"), 3*time.Second).user
+}
+
+func repository(t *testing.T, path string) string {
+	t.Helper()
+	absolute, err := filepath.Abs(filepath.Join("..", path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return absolute
+}
+
+func TestGoldenScreens(t *testing.T) {
+	for name, arrange := range map[string]func(user){
+		"small":    func(user) {},
+		"large":    func(u user) { u.resize(200, 50) },
+		"ascii":    func(u user) { u.ASCII = true; u.resize(110, 28) },
+		"details":  func(u user) { u.resize(80, 60).press("enter") },
+		"requires": func(u user) { u.press("tab tab") },
+		"timeline": func(u user) { u.resize(100, 36).press("t") },
+		"warnings": func(u user) { u.press("[[w") },
+		"output":   func(u user) { u.press("o") },
+		"raw":      func(u user) { u.resize(100, 60).press("Fr") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := repository(t, "testdata/screens/"+name+".txt")
+			u := inTrouble(t)
+			arrange(u)
+			golden(t, path, u.screen()+"\n")
+		})
+	}
+}
+
+func TestKeysPage(t *testing.T) {
+	page := "# Keys\n\n`?` shows these in the UI. A click selects a row and a second click follows it; the wheel scrolls;\n" +
+		"a click or a drag on the line above the footer seeks. Hold shift to select text.\n\n" +
+		"<!-- Generated from tui/actions.go by `go test ./tui -update`. -->\n"
+	for _, group := range actionTable() {
+		page += fmt.Sprintf("\n## %s\n\n| Keys | Action |\n|---|---|\n", group.title)
+		for _, a := range group.actions {
+			page += fmt.Sprintf("| `%s` | %s |\n", strings.Join(a.labels(false), "` `"), a.help)
+		}
+	}
+	golden(t, "../docs/keys.md", page)
+}
+
+// TestScreenshot draws a real frame, through a terminal emulator, for the README.
+func TestScreenshot(t *testing.T) {
+	const columns, rows, cellWidth, cellHeight = 124, 34, 9, 18
+	path := repository(t, "docs/screenshot.svg")
+	terminal := vt.NewEmulator(columns, rows)
+	_, _ = terminal.WriteString(strings.ReplaceAll(inTrouble(t).resize(columns, rows).View().Content, "\n", "\r\n"))
+	hex := func(c color.Color) string {
+		r, g, b, _ := c.RGBA()
+		return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
+	}
+	var svg strings.Builder
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-8 -8 %d %d" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15" fill="#d8dee9" xml:space="preserve">`+
+		"\n"+`<rect x="-8" y="-8" width="100%%" height="100%%" rx="6" fill="#1b1d23"/>`+"\n", columns*cellWidth+16, rows*cellHeight+16)
+	for y := range rows {
+		for end := 0; end < columns; {
+			x := end
+			style, text := terminal.CellAt(x, y).Style, ""
+			for ; end < columns && terminal.CellAt(end, y).Style.Equal(&style); end++ {
+				text += terminal.CellAt(end, y).Content
+			}
+			width, attributes := (end-x)*cellWidth, ""
+			if style.Bg != nil {
+				fmt.Fprintf(&svg, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s" shape-rendering="crispEdges"/>`, x*cellWidth, y*cellHeight, width, cellHeight, hex(style.Bg))
+			}
+			if style.Fg != nil {
+				attributes = ` fill="` + hex(style.Fg) + `"`
+			}
+			if style.Attrs&uv.AttrBold != 0 {
+				attributes += ` font-weight="bold"`
+			}
+			if strings.TrimSpace(text) != "" {
+				fmt.Fprintf(&svg, `<text x="%d" y="%d" textLength="%d"%s>%s</text>`, x*cellWidth, y*cellHeight+14, width, attributes,
+					strings.ReplaceAll(html.EscapeString(text), " ", "\u00a0"))
+			}
+		}
+		svg.WriteString("\n")
+	}
+	golden(t, path, svg.String()+"</svg>\n")
+}
+
+// hostile has escapes, wide characters, emoji and a cycle of parents in every place that is shown.
+func hostile() string {
+	const nasty = `\u001b[2J\u001b]52;c;eA==\u0007\n\r\t\u009b\u202e名前👩‍👩‍👧🇳🇱e\u0301`
+	return strings.ReplaceAll(journaltest.Compile(`
+		export aX,parent=bX bX,parent=aX,in.kX=vX cX,needs=aX,type=tX,id=X creating:pX
+		0 @0 prelude
+		1 @0 pre same old=cX,id=X new=dX,id=X
+		2 @1 done same old=cX,id=X new=dX,id=X
+		3 @1 pre create-replacement old=bX,in.kX=vX new=bX,in.kX=X,parent=aX keys=kX
+		4 @2 error bX `+strings.Repeat("X", 40)+`
+		6 @3 failed create-replacement old=bX new=bX
+		7 @3 X X
+		8 @3 pre update old=aX new=aX`), "X", nasty)
+}
+
+func (u user) wantFits() {
+	u.t.Helper()
+	lines := strings.Split(u.screen(), "\n")
+	for _, line := range lines {
+		if width := ansi.StringWidthWc(line); len(lines) != u.height || width != u.width && width != 0 || strings.ContainsFunc(line, unicode.IsControl) {
+			u.t.Fatalf("at %d×%d there are %d lines, and this one is %d wide: %q", u.width, u.height, len(lines), width, line)
+		}
+	}
+	if frame := u.View().Content; strings.Contains(frame, "\x1b[2J") || strings.Contains(frame, "\x1b]") {
+		u.t.Fatalf("an escape sequence got through: %q", frame)
+	}
+	if u.ASCII && strings.ContainsFunc(u.screen(), func(r rune) bool { return r > unicode.MaxASCII }) {
+		u.t.Fatalf("not ASCII:\n%s", u.screen())
+	}
+}
+
+func randomKey(random *rand.Rand) string {
+	keys := strings.Fields("h l l l j j k g G pgup pgdown tab tab enter enter esc esc b z u x w t o r ? f F n N e E [ ] home end space s y / : 1")
+	return keys[random.IntN(len(keys))]
+}
+
+func TestAnyInputAtAnySizeFillsTheScreenExactly(t *testing.T) {
+	for seed, text := range []string{hostile(), demo(t, "first", "second"), journaltest.Compile("export"), hostile()} {
+		u, random := open(t, text), rand.New(rand.NewPCG(uint64(seed), 0))
+		u.ASCII = seed == 3
+		for range 150 {
+			largest := []int{4, 20, 160}[random.IntN(3)]
+			u.resize(1+random.IntN(largest), 1+random.IntN(min(largest, 45))).wantFits()
+			for range 6 {
+				u.press(randomKey(random)).wantFits()
+			}
+			buttons := []tea.MouseButton{tea.MouseLeft, tea.MouseWheelUp, tea.MouseWheelDown}
+			u.Update(tea.MouseClickMsg{X: random.IntN(u.width), Y: random.IntN(u.height), Button: buttons[random.IntN(3)]})
+			u.wantFits()
+		}
+	}
+}
