@@ -2,6 +2,7 @@ package journal
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -24,6 +25,8 @@ type scanner struct {
 	batch      []Record
 	recognised bool
 	badLines   int
+	// firstBroken may tell why nothing was recognised.
+	firstBroken *Notice
 }
 
 // Input is one file or pipe, with the name that messages call it by.
@@ -70,10 +73,14 @@ func (d *scanner) scan() error {
 	} else if !errors.Is(d.err, io.EOF) {
 		return d.err
 	}
-	if d.badLines > 0 && !d.recognised {
+	switch {
+	case d.badLines == 0 || d.recognised:
+		return nil
+	case d.firstBroken != nil:
+		return fmt.Errorf("%w (line %d: %s)", ErrNothingRecognised, d.firstBroken.Line, d.firstBroken.Reason)
+	default:
 		return ErrNothingRecognised
 	}
-	return nil
 }
 
 func (d *scanner) flush() {
@@ -96,7 +103,10 @@ func (d *scanner) add(record Record) {
 // flaw never quotes the text, which may hold a secret.
 func (d *scanner) flaw(kind NoticeKind, reason string) {
 	d.badLines++
-	d.batch = append(d.batch, Record{notice: &Notice{Kind: kind, Line: d.line, Reason: reason}})
+	notice := &Notice{Kind: kind, Line: d.line, Reason: reason}
+	if d.batch = append(d.batch, Record{notice: notice}); d.firstBroken == nil && kind == Broken {
+		d.firstBroken = notice
+	}
 }
 
 // next consumes one record, or the damage that stands in its place.

@@ -143,6 +143,7 @@ func TestLimits(t *testing.T) {
 		"nested deeper than the limit":               io.MultiReader(strings.NewReader(start), endless('[')),
 		"lines that are not records":                 strings.NewReader(strings.Repeat("x\n", 1_000_001)),
 		"format version 2":                           strings.NewReader(`{"stacktail":{"version":2,"command":[]}}`),
+		"(line 1: it is cut off)":                    strings.NewReader(`{"version":3,"deployment":{"resou`),
 		"not a Pulumi journal":                       strings.NewReader("name,age\nada,36\n"),
 	} {
 		if _, err := read(r); err == nil || !strings.Contains(err.Error(), want) {

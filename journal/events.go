@@ -3,7 +3,6 @@ package journal
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -15,6 +14,9 @@ import (
 
 // partialFailure is the status of a failed step that left a resource behind.
 const partialFailure = 1
+
+// latestTime, in the year 2255, keeps every length of time within a time.Duration.
+const latestTime = 9_000_000_000_000
 
 type wireEvent struct {
 	Timestamp *int64 `json:"timestamp"`
@@ -84,10 +86,10 @@ func (c *converter) event(w *wireRecord, e *Entry, text []byte) error {
 	if w.Sequence != nil {
 		e.Seq = *w.Sequence
 	}
-	if e.Time == 0 && w.Timestamp != nil && *w.Timestamp < math.MaxInt32*100 {
+	if e.Time == 0 && w.Timestamp != nil && *w.Timestamp < latestTime/1000 {
 		e.Time = *w.Timestamp * 1000
 	}
-	e.Time = max(e.Time, 0)
+	e.Time = max(0, min(e.Time, latestTime))
 	switch {
 	case w.step() != nil:
 		return c.eventStep(w, e)

@@ -87,8 +87,9 @@ func (l *Log) Add(records []Record) {
 		l.learnSecrets(r.secrets)
 		switch {
 		case r.notice != nil:
-			r.notice.Source = l.source
-			l.waiting = append(l.waiting, *r.notice)
+			notice := *r.notice
+			notice.Source = l.source
+			l.waiting = append(l.waiting, notice)
 		case r.header != nil:
 			l.Open(l.source)
 			l.header, l.begun = r.header, true

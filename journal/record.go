@@ -55,7 +55,7 @@ func (w *wireRecord) isDigest() bool {
 }
 
 var (
-	errUnrecognised = errors.New("not a journal entry, an event or a stack export")
+	errUnrecognised = errors.New("it is JSON of another kind")
 	errMalformed    = errors.New("a field is missing, out of range or of the wrong type")
 	errContainer    = errors.New("holds other records")
 )

@@ -45,12 +45,16 @@ func (n *name) targetAt(at Position) *name {
 func (n *name) target() *name { return n.targetAt(never) }
 
 // claimUpTo returns what the resources up to a place in the list make of n.
-func (n *name) claimUpTo(order int64) (last claim) {
+func (n *name) claimUpTo(order int64) claim {
+	return n.lastClaim(func(c claim) bool { return c.by.slot.order <= order })
+}
+
+func (n *name) lastClaim(counts func(claim) bool) (last claim) {
 	if n == nil || n.aliased == nil {
 		return last
 	}
 	for _, c := range n.aliased.claims {
-		if at := c.by.slot.order; at <= order && (last.by == nil || at > last.by.slot.order || c.by == last.by && c.derived) {
+		if counts(c) && (last.by == nil || c.by.slot.order > last.by.slot.order || c.by == last.by && c.derived) {
 			last = c
 		}
 	}
@@ -96,10 +100,7 @@ func (h *History) derivedName(v *version) *name {
 		return nil
 	}
 	// Its own derived claim is not there yet when Pulumi looks at the parent.
-	c := parent.claimUpTo(v.slot.order)
-	if c.by == v && c.derived {
-		c = parent.claimUpTo(v.slot.order - 1)
-	}
+	c := parent.lastClaim(func(c claim) bool { return c.by.slot.order <= v.slot.order && (c.by != v || !c.derived) })
 	if c.by == nil {
 		return nil
 	}
