@@ -29,8 +29,11 @@ type converter struct {
 	// malformed is set when a part that is decoded late turns out to be.
 	malformed bool
 
-	wire       wireRecord
-	byProperty map[string][]string
+	// These are used again for each record.
+	wire                    wireRecord
+	operation               wireOperation
+	state, operated, listed wireResource
+	byProperty              map[string][]string
 }
 
 func (c *converter) intern(s string) string {

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"bytes"
 	"errors"
 
 	json "github.com/goccy/go-json"
@@ -60,13 +61,32 @@ var (
 	errContainer    = errors.New("holds other records")
 )
 
+// unmarshal decodes into memory that it used for the record before, which would
+// otherwise be most of the garbage of a journal.
+func (c *converter) unmarshal(text []byte) (*wireRecord, error) {
+	w := &c.wire
+	c.operation = wireOperation{Resource: c.operated.emptied()}
+	*w = wireRecord{State: c.state.emptied(), wireShipping: wireShipping{Operation: &c.operation}}
+	err := json.UnmarshalOf(text, w, json.DecodeNoCopyString())
+	if c.state.URN == "" {
+		w.State = nil
+	}
+	if c.operation.Type == "" {
+		w.Operation = nil
+	}
+	// What seems absent may be there, and lack the member that would show it.
+	if w.Kind != nil && w.State == nil && w.Operation == nil && bytes.LastIndexByte(text, '{') > 0 {
+		*w = wireRecord{}
+		err = json.UnmarshalOf(text, w, json.DecodeNoCopyString())
+	}
+	return w, err
+}
+
 // decodeRecord reads one JSON object. With flat set, it fails on one that may
 // hold other records. The result is empty for a record that is meant to be skipped.
 func (c *converter) decodeRecord(text []byte, flat bool) (Record, error) {
-	w := &c.wire
-	*w = wireRecord{}
-	err := json.UnmarshalOf(text, w, json.DecodeNoCopyString())
-	if w.Header != nil && w.Header.Version > RecordingVersion {
+	w, err := c.unmarshal(text)
+	if w.Header != nil && w.Header.Version > recordingVersion {
 		return Record{}, newerRecording(w.Header.Version)
 	}
 	if err != nil {

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// RecordingVersion is the newest version of the recording format that is
+// recordingVersion is the newest version of the recording format that is
 // understood, and the one that is written.
-const RecordingVersion = 1
+const recordingVersion = 1
 
 // Header is the first line of a recording.
 type Header struct {
@@ -66,5 +66,5 @@ func isCutHeader(text []byte) bool {
 
 func newerRecording(version int64) error {
 	return refusal(fmt.Sprintf("it is a recording of format version %d, and this stacktail reads up to version %d; upgrade stacktail",
-		version, RecordingVersion))
+		version, recordingVersion))
 }

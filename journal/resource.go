@@ -98,13 +98,21 @@ type wireResource struct {
 	RefreshBeforeUpdate  bool                `json:"refreshBeforeUpdate"`
 }
 
+// emptied keeps the memory of the lists that most resources have.
+func (w *wireResource) emptied() *wireResource {
+	clear(w.Dependencies) // A null item would leave the string that was there.
+	*w = wireResource{Dependencies: w.Dependencies[:0], PropertyDependencies: w.PropertyDependencies[:0]}
+	return w
+}
+
 // decodeResource reads the resource that is the whole of body.
 func (c *converter) decodeResource(body []byte) (*Resource, error) {
-	var w wireResource
-	if err := json.UnmarshalOf(body, &w, json.DecodeNoCopyString()); err != nil {
+	// Not c.state, which may be in use for the record around it.
+	w := c.listed.emptied()
+	if err := json.UnmarshalOf(body, w, json.DecodeNoCopyString()); err != nil {
 		return nil, err
 	}
-	r := c.resource(&w, c.spool.keep(body))
+	r := c.resource(w, c.spool.keep(body))
 	return r, c.lateError()
 }
 

@@ -32,7 +32,7 @@ func NewWriter(w io.Writer) *Writer { return &Writer{to: w} }
 
 // WriteHeader starts a recording of the Pulumi verb command.
 func (w *Writer) WriteHeader(command string, started time.Time) error {
-	header := Header{Version: RecordingVersion, Command: command, Started: started.UnixMilli()}
+	header := Header{Version: recordingVersion, Command: command, Started: started.UnixMilli()}
 	return w.write(object{{headerMember, encode(header)}}.text())
 }
 

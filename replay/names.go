@@ -101,6 +101,10 @@ func (h *History) index(v *version) {
 			return
 		}
 		if n := h.name(urn); len(n.referrers) == 0 || n.referrers[len(n.referrers)-1] != v {
+			// Doubled, as append's smaller steps leave much garbage where all refer to one.
+			if len(n.referrers) == cap(n.referrers) {
+				n.referrers = slices.Grow(n.referrers, len(n.referrers))
+			}
 			n.referrers = append(n.referrers, v)
 		}
 	}

@@ -24,7 +24,7 @@ func (m *model) header() line {
 	}
 	mode := append(styled(themes.Text, " "+s.Epoch.Title()+"  "), m.mode()...)
 	if s.Epoch.Timed {
-		mode = mode.add(themes.Text, " "+s.Epoch.Length(m.elapsed()))
+		mode = mode.add(themes.Text, " "+m.length(m.elapsed(), m.live && !s.Closed()))
 	}
 	counts := append(styled(themes.Text, fmt.Sprintf(" %d/%d ", s.Done, s.Total)), tally(s.Overview)...)
 	room := m.width - 2 - mode.width() - counts.width() - place.width()

@@ -39,7 +39,10 @@ func (m *model) requires(c *content) {
 		if len(users) >= limit {
 			title += " at least"
 		}
-		c.add(row{line: caption(title, len(users), replay.Declared)})
+		// Whatever requires a resource that no export holds is newer than any export too.
+		if knowledge != replay.NotKnown || len(users) > 0 {
+			c.add(row{line: caption(title, len(users), replay.Declared)})
+		}
 		c.list(len(users), func(i int) row { return m.edgeRow(users[i], "may be using it", c.width) })
 	}
 }

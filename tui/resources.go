@@ -42,7 +42,7 @@ func (m *model) resources(c *content) {
 }
 
 func (m *model) resourceRow(r treeRow, width int) row {
-	const widthWithTypes, deepest = 64, 6
+	const widthWithTypes, roomForPackages, deepest = 64, 30, 6
 	s := m.view()
 	node := s.Node(r.id)
 	status, indent := s.Status(node), strings.Repeat("  ", min(int(r.depth), deepest))
@@ -59,7 +59,7 @@ func (m *model) resourceRow(r treeRow, width int) row {
 	if width >= widthWithTypes {
 		typ, room := node.Type(m.at), min(width*26/100, 36)
 		// The end of a type says the most, so its package and then its module give way.
-		for len(typ) > room-2 && strings.Contains(typ, ":") {
+		for narrow := room < roomForPackages; (narrow || len(typ) > room-2) && strings.Contains(typ, ":"); narrow = false {
 			_, typ, _ = strings.Cut(typ, ":")
 		}
 		l = l.column(themes.Muted, typ, nameEdge(width)+room)

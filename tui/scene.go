@@ -65,8 +65,14 @@ func (m *model) elapsed() replay.Ticks { return m.view().Elapsed(m.present()) }
 func (m *model) age(op *replay.Operation) string {
 	s := m.view()
 	from, to := s.Extent(op, m.elapsed())
-	if to -= from; s.Outcome(op) == replay.InProgress && s.Epoch.Timed {
-		to -= to % 1000 // The clock moves once a second, and fractions would only flicker.
+	return m.length(to-from, s.Outcome(op) == replay.InProgress)
+}
+
+// length gives whole seconds of what is still growing, since fractions would only flicker.
+func (m *model) length(ticks replay.Ticks, growing bool) string {
+	epoch := m.view().Epoch
+	if growing && epoch.Timed {
+		ticks -= ticks % 1000
 	}
-	return s.Epoch.Length(to)
+	return epoch.Length(ticks)
 }
