@@ -98,7 +98,7 @@ func (d *deployment) record() (int, error) {
 
 func (d *deployment) run() (int, error) {
 	screen, _ := d.stdout.(*os.File)
-	if !d.hasScreen() || !isTerminal(d.stdinFile()) || isClosed(d.Broken()) {
+	if !d.hasScreen() || !isTerminal(d.stdinFile()) || !d.Recording() {
 		return d.record()
 	}
 	var redirected *os.File
@@ -112,11 +112,7 @@ func (d *deployment) run() (int, error) {
 		return 0, err
 	}
 	d.holdWarnings(true)
-	select {
-	case <-d.Updating():
-	case <-d.Done():
-	}
-	if isClosed(d.Updating()) || d.PreviewOnly() && d.Previewed() {
+	if d.AwaitChanges() {
 		d.watch(console)
 	} else {
 		console.Close()
@@ -144,7 +140,7 @@ func (d *deployment) watch(console *record.Console) {
 	if err := d.show(ctx, tui.Options{Feed: feed, Deployment: d.Session}); err != nil {
 		d.tell(err.Error())
 	}
-	seenOut := d.Interruptible() || isClosed(d.Broken())
+	seenOut := d.Interruptible() || !d.Recording()
 	if seenOut {
 		console.Attach()
 	}
@@ -154,7 +150,7 @@ func (d *deployment) watch(console *record.Console) {
 		// Pulumi's display was left in mid-frame.
 		_, _ = fmt.Fprint(d.stdout, ansi.ResetStyle, ansi.ShowCursor, "\r\n", ansi.EraseScreenBelow)
 	}
-	if !isClosed(d.Broken()) {
+	if d.Recording() {
 		d.summarise(feed, unseen, !seenOut && !d.PreviewOnly() && !d.SuppressesOutputs())
 	}
 }
@@ -163,14 +159,5 @@ func (d *deployment) summarise(feed *live.Feed, unseen string, withOutputs bool)
 	if h := feed.Wait().History; h.Last() >= 0 {
 		// The terminal may be gone, and the exit status is Pulumi's regardless.
 		_ = report.Summary(d.stdout, h.At(h.Last()), unseen, withOutputs)
-	}
-}
-
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
 	}
 }

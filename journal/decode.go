@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/goccy/go-json/jsontext"
@@ -92,9 +93,9 @@ func (d *scanner) flush() {
 
 func (d *scanner) add(record Record) {
 	if record.entry != nil {
-		record.entry.Line = d.line
+		record.entry.Line = int32(min(d.line, math.MaxInt32))
 	}
-	if record.entry != nil || record.snapshot != nil || record.header != nil || record.exit != nil {
+	if record != (Record{}) {
 		d.recognised = true
 		d.batch = append(d.batch, record)
 	}

@@ -76,7 +76,7 @@ type Entry struct {
 	Time int64
 	// Operation is the same on the begin and the end of one operation.
 	Operation int64
-	Line      int
+	Line      int32
 
 	Format Format
 	Kind   Kind
@@ -92,6 +92,7 @@ type Entry struct {
 	Instant bool
 	// OutputsOnly limits an Outputs entry to the outputs of State.
 	OutputsOnly bool
+	byteStrings bool
 
 	// State is the resource that a Begin works on, or that an end produced.
 	State *Resource
@@ -103,9 +104,7 @@ type Entry struct {
 	// Detail is nil on most entries.
 	Detail *Detail
 	raw    rawValue
-
-	byteStrings bool
-	digest      uint64
+	digest uint64
 }
 
 // Detail holds what only a few kinds of entry have.

@@ -191,8 +191,8 @@ func (r *Resource) text(scratch []byte) ([]byte, error) {
 	put(&o, "propertyDependencies", byProperty, len(byProperty) > 0)
 	put(&o, "replaceWith", r.ReplaceWith, len(r.ReplaceWith) > 0)
 	o.remove("aliases")
-	if r.outputsFrom != nil {
-		_, outputs, err := r.outputsFrom.properties()
+	if r.outputsFrom() != nil {
+		_, outputs, err := r.outputsFrom().properties()
 		if err != nil {
 			return nil, err
 		}

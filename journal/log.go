@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -84,19 +85,20 @@ func (l *Log) Redactor() *property.Redactor {
 // Add takes the next records of the open input.
 func (l *Log) Add(records []Record) {
 	for _, r := range records {
-		l.learnSecrets(r.secrets)
+		other := cmp.Or(r.other, &otherRecord{})
+		l.learnSecrets(other.secrets)
 		switch {
 		case r.notice != nil:
 			notice := *r.notice
 			notice.Source = l.source
 			l.waiting = append(l.waiting, notice)
-		case r.header != nil:
+		case other.header != nil:
 			l.Open(l.source)
-			l.header, l.begun = r.header, true
-		case r.exit != nil:
-			l.addExit(r.exit)
-		case r.snapshot != nil:
-			l.addSnapshot(r.snapshot)
+			l.header, l.begun = other.header, true
+		case other.exit != nil:
+			l.addExit(other.exit)
+		case other.snapshot != nil:
+			l.addSnapshot(other.snapshot)
 		default:
 			l.addEntry(r.entry)
 		}

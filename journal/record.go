@@ -10,9 +10,14 @@ import (
 
 // Record is one thing that a [Decoder] found, for a [Log] to take.
 type Record struct {
-	entry    *Entry
+	entry  *Entry
+	notice *Notice
+	// other is nil for most records, of which there are many.
+	other *otherRecord
+}
+
+type otherRecord struct {
 	snapshot *Snapshot
-	notice   *Notice
 	header   *Header
 	exit     *Exit
 	// secrets are the values of secrets that the record holds in plain text.
@@ -114,7 +119,10 @@ func (c *converter) decodeRecord(text []byte, flat bool) (Record, error) {
 	if err := convert(w, e); c.lateError() != nil || err != nil || e.Seq < e.Format.FirstSequence() {
 		return Record{}, errMalformed
 	}
-	return Record{entry: e, secrets: plaintextSecrets(text)}, nil
+	if secrets := plaintextSecrets(text); secrets != nil {
+		return Record{entry: e, other: &otherRecord{secrets: secrets}}, nil
+	}
+	return Record{entry: e}, nil
 }
 
 // ParseEntry returns the entry or event that a line holds, without its properties, or nil.

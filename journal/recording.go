@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -44,7 +45,7 @@ func (w wireRecording) recordingRecord() Record {
 	if w.Exit != nil {
 		w.Exit.Result = Result(strings.Clone(string(w.Exit.Result)))
 	}
-	return Record{header: w.Header, exit: w.Exit}
+	return Record{other: &otherRecord{header: w.Header, exit: w.Exit}}
 }
 
 // ParseMarker returns the header or the exit that a line of a recording holds.
@@ -54,7 +55,8 @@ func ParseMarker(line []byte) (*Header, *Exit, error) {
 	if isRefusal(err) {
 		return nil, nil, err
 	}
-	return record.header, record.exit, nil
+	other := cmp.Or(record.other, &otherRecord{})
+	return other.header, other.exit, nil
 }
 
 // isCutHeader reports whether text is what is left of a recording that was cut

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"strings"
 
 	json "github.com/goccy/go-json"
@@ -19,8 +20,6 @@ type Resource struct {
 	ReplaceWith          []string
 	Aliases              []string
 
-	// InitError is what a partial failure reported.
-	InitError string
 	// Modified is a checksum of the time of the last change, which a refresh
 	// moves only when it finds drift.
 	Modified uint32
@@ -35,10 +34,21 @@ type Resource struct {
 	// Edited marks a copy whose fields differ from the bytes it was read from.
 	Edited bool
 
-	features    feature
-	raw         rawValue
+	features feature
+	raw      rawValue
+	// rare is nil for nearly all, which keeps a large stack small.
+	rare *rare
+}
+
+type rare struct {
+	initError   string
 	outputsFrom *Resource
 }
+
+// InitError is what a partial failure reported, or empty.
+func (r *Resource) InitError() string { return cmp.Or(r.rare, &rare{}).initError }
+
+func (r *Resource) outputsFrom() *Resource { return cmp.Or(r.rare, &rare{}).outputsFrom }
 
 // PropertyDependency says that one property depends on one resource. A
 // property that is listed with no dependencies has an empty URN.
@@ -49,7 +59,7 @@ type PropertyDependency struct {
 // WithOutputsOf returns a copy of r that has the outputs of other.
 func (r *Resource) WithOutputsOf(other *Resource) *Resource {
 	merged := *r
-	merged.outputsFrom, merged.Edited = other, true
+	merged.rare, merged.Edited = &rare{r.InitError(), other}, true
 	return &merged
 }
 
@@ -64,8 +74,8 @@ func (r *Resource) properties() (inputs, outputs []byte, err error) {
 	if err := json.Unmarshal(body, &properties); err != nil {
 		return nil, nil, err
 	}
-	if r.outputsFrom != nil {
-		_, properties.Outputs, err = r.outputsFrom.properties()
+	if r.outputsFrom() != nil {
+		_, properties.Outputs, err = r.outputsFrom().properties()
 	}
 	return properties.Inputs, properties.Outputs, err
 }
@@ -129,6 +139,10 @@ func (c *converter) resource(w *wireResource, raw rawValue) *Resource {
 	if w == nil {
 		return nil
 	}
+	var uncommon *rare
+	if len(w.InitErrors) > 0 {
+		uncommon = &rare{initError: strings.Clone(strings.Join(w.InitErrors, "\n"))}
+	}
 	return &Resource{
 		URN:                  c.intern(w.URN),
 		ID:                   strings.Clone(w.ID),
@@ -141,7 +155,7 @@ func (c *converter) resource(w *wireResource, raw rawValue) *Resource {
 		PropertyDependencies: c.propertyDependencies(w.PropertyDependencies),
 		ReplaceWith:          c.internAll(w.ReplaceWith),
 		Aliases:              c.internAll(w.Aliases),
-		InitError:            strings.Clone(strings.Join(w.InitErrors, "\n")),
+		rare:                 uncommon,
 		Modified:             uint32(xxh3.HashString(w.Modified)),
 		Custom:               w.Custom,
 		Delete:               w.Delete,

@@ -72,7 +72,7 @@ func (l *Log) resend(p *Epoch, e *Entry) {
 	} else if l.stretch != nil {
 		l.stretch = append(l.stretch, e)
 	}
-	p.Notices = append(p.Notices, Notice{Kind: Resent, After: p.highest, Source: l.source, Line: e.Line})
+	p.Notices = append(p.Notices, Notice{Kind: Resent, After: p.highest, Source: l.source, Line: int(e.Line)})
 }
 
 // restart begins an epoch with e. A restarted writer often begins with the very

@@ -158,7 +158,7 @@ func (x *exportReader) finish(envelope object, line int) error {
 	if err != nil {
 		return errMalformed
 	}
-	x.add(Record{snapshot: &x.snapshot, secrets: x.secrets})
+	x.add(Record{other: &otherRecord{snapshot: &x.snapshot, secrets: x.secrets}})
 	if version > newestState {
 		reason := fmt.Sprintf("state version %d", version)
 		x.batch = append(x.batch, Record{notice: &Notice{Kind: Newer, Line: line, Reason: reason}})

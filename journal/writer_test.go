@@ -39,7 +39,7 @@ func TestWriterNumbersConcurrentAppendsInOrder(t *testing.T) {
 		t.Fatalf("%d entries: %v", len(p.Entries), err)
 	}
 	for i, e := range log.Epochs[0].Entries {
-		if e.Seq != int64(i+1) || e.Line != i+2 {
+		if e.Seq != int64(i+1) || int(e.Line) != i+2 {
 			t.Fatalf("entry %d is on line %d", e.Seq, e.Line)
 		}
 	}

@@ -61,12 +61,6 @@ func (p *progress) now() seen {
 	return p.seen
 }
 
-// Updating is closed when the prompts are over and the update has begun.
-func (p *progress) Updating() <-chan struct{} { return p.updating }
-
-// Previewed reports whether Pulumi got as far as naming a resource.
-func (p *progress) Previewed() bool { return p.now().stack != "" }
-
 // Stopping reports whether Pulumi has been interrupted.
 func (p *progress) Stopping() bool { return p.now().stopping }
 

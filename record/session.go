@@ -162,6 +162,19 @@ func (s *Session) Path() string {
 // Broken is closed if the recording stops before Pulumi does.
 func (s *Session) Broken() <-chan struct{} { return s.broken }
 
+// Recording is false once Broken is closed.
+func (s *Session) Recording() bool { return !isClosed(s.broken) }
+
+// AwaitChanges waits until the prompts are over. It reports whether there is
+// anything to show: an update that has begun, or the preview that was asked for.
+func (s *Session) AwaitChanges() bool {
+	select {
+	case <-s.updating:
+	case <-s.done:
+	}
+	return isClosed(s.updating) || s.previewOnly && s.now().stack != ""
+}
+
 // Done is closed when Pulumi has ended and the recording is whole.
 func (s *Session) Done() <-chan struct{} { return s.done }
 

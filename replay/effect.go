@@ -47,7 +47,7 @@ func (h *History) takeEffect(op *Operation, e *journal.Entry) {
 	op.After = r
 	if op.Op != journal.Refresh || instance.requires.latest() == nil {
 		h.declare(instance.Node, r, knowledge)
-		if op.Op == journal.Update && instance == op.subject && (e.Partial || r.InitError != "") {
+		if op.Op == journal.Update && instance == op.subject && (e.Partial || r.InitError() != "") {
 			h.widen(instance, h.newSet(r, knowledge), knowledge)
 		} else {
 			instance.unsettled = false

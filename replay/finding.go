@@ -95,7 +95,7 @@ func (h *History) add(f Finding, apart int, subject string) *Finding {
 	step := h.steps[f.Position]
 	f.Epoch, f.Sequence, f.Count, f.since = p.Number, h.Sequence(f.Position), 1, cmp.Or(f.since, f.Position)
 	if step.Entry != nil && f.Line == 0 {
-		f.Line, f.Source = step.Entry.Line, p.Source
+		f.Line, f.Source = int(step.Entry.Line), p.Source
 	}
 	if f.Node != nil && f.URN == "" {
 		f.URN = f.Node.name.urn

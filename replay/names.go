@@ -36,10 +36,9 @@ type name struct {
 	// aliased is nil for most names, which no alias ever involves.
 	aliased *aliased
 
-	queued bool
 	// lost are the holders that have left since the name was last settled.
-	lost   []*version
-	gained bool
+	lost           []*version
+	gained, queued bool
 }
 
 func (h *History) name(urn string) *name {
@@ -66,6 +65,14 @@ func (n *name) current() *version {
 func (n *name) liveReferrers() []*version {
 	n.referrers = slices.DeleteFunc(n.referrers, func(v *version) bool { return !v.live() })
 	return n.referrers
+}
+
+// addReferrer takes the room of dead versions before it asks for more.
+func (n *name) addReferrer(v *version) {
+	if len(n.referrers) == cap(n.referrers) {
+		n.referrers = slices.Grow(n.liveReferrers(), max(2, len(n.referrers)/2))
+	}
+	n.referrers = append(n.referrers, v)
 }
 
 func (h *History) queue(n *name) {
@@ -101,11 +108,7 @@ func (h *History) index(v *version) {
 			return
 		}
 		if n := h.name(urn); len(n.referrers) == 0 || n.referrers[len(n.referrers)-1] != v {
-			// Doubled, as append's smaller steps leave much garbage where all refer to one.
-			if len(n.referrers) == cap(n.referrers) {
-				n.referrers = slices.Grow(n.referrers, len(n.referrers))
-			}
-			n.referrers = append(n.referrers, v)
+			n.addReferrer(v)
 		}
 	}
 	provider, _ := journal.SplitProvider(r.Provider)

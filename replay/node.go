@@ -10,7 +10,8 @@ import (
 // renames, replacements and epochs.
 type Node struct {
 	// ID is the node's index in an [Overview].
-	ID int32
+	ID       int32
+	standing int32 // 1 + the index of its open standingFact, or 0
 
 	original, name *name
 	hops           []*Hop
@@ -26,11 +27,10 @@ type Node struct {
 	// parent is the URN last declared for it.
 	parent string
 
-	work     *work
-	standing int32 // 1 + the index of its open standingFact, or 0
-	stamp    uint32
-	touched  bool
-	isStack  bool
+	work    *work
+	stamp   uint32
+	touched bool
+	isStack bool
 }
 
 // work is what one epoch has done to a node, and means to do.

@@ -199,7 +199,7 @@ func (h *History) finish(op *Operation, e *journal.Entry) {
 	case e.Kind == journal.Failure || e.Partial:
 		h.fail(op, "")
 	case leftInitErrors(op, e):
-		h.fail(op, e.State.InitError)
+		h.fail(op, e.State.InitError())
 	default:
 		work.did = max(work.did, op.result())
 	}
@@ -207,7 +207,7 @@ func (h *History) finish(op *Operation, e *journal.Entry) {
 }
 
 func leftInitErrors(op *Operation, e *journal.Entry) bool {
-	return e.State != nil && e.State.InitError != "" &&
+	return e.State != nil && e.State.InitError() != "" &&
 		(op.Op == journal.Create || op.Op == journal.CreateReplacement || op.Op == journal.Update)
 }
 
