@@ -44,6 +44,7 @@ func TestUnusableInputAndUsage(t *testing.T) {
 		stacktail(command).want(t, 2, "name at least one file")
 	}
 	stacktail(noise).want(t, 2, "notes.txt: not a Pulumi journal")
+	stacktail("shwo", good).want(t, 2, "did you mean show?")
 	stacktail("replay", good, "--at", "9").want(t, 2, "has no entry 9")
 	stacktail("show", good, "--epoch", "3").want(t, 2, "there is no epoch 3")
 	stacktail("report", good, "--format", "pdf").want(t, 2, "markdown, json or trace")
@@ -54,6 +55,7 @@ func TestUnusableInputAndUsage(t *testing.T) {
 
 func TestCheckFailsOnlyAboveInfo(t *testing.T) {
 	stacktail("check", script(t, soundRun+"\n2 success 1 a removeOld=0")).want(t, 0, "info resend")
+	stacktail("check", script(t, "1 begin 1\n"+`| { "version": 1, "sequenceID": 1, "kind": 0, "operationID": 1 }`)).want(t, 0, "info resend")
 	stacktail("check", script(t, soundRun+"\n4 begin 2")).want(t, 1, "warning sequence-gap")
 	stacktail("check", "--json", script(t, soundRun)).want(t, 0, `"findings": []`)
 }
@@ -69,6 +71,8 @@ func TestExportRefusesWhatAnImportCouldRuin(t *testing.T) {
 		}
 		stacktail("export", path, "--force").want(t, 0, reason, `"resources"`)
 	}
+	stacktail("export", script(t, "export other b\n1 success 1 a removeOld=0")).want(t, 1, "is about a, but names the place in the base where other is")
+	stacktail("export", script(t, "export a\n0 @0 end\n"+`| {"version":5,"deployment":{"resources":[]}}`)).want(t, 1, "state version 5")
 	stacktail("export", "--force", script(t, "export a\n0 @0 pre create new=b\n1 @0 done create new=b")).want(t, 1, "only from events")
 	stacktail("export", script(t, soundRun+"\n3 begin 2 creating c")).want(t, 0, "will drop this pending operation: creating")
 }
@@ -103,10 +107,10 @@ func TestExportToAFile(t *testing.T) {
 
 func TestNoOutputButExportHasSecretsOrEscapes(t *testing.T) {
 	text := journaltest.Compile(`
-		export dbX,in.key=SECRET
+		export dbX,in.key=SECRET,id=hunter2
 		0 @0 pre update old=dbX,in.key=hunter2 new=dbX,in.key=SECRET,in.password=t0ken
-		1 @1 error dbX hunter2 was refused X
-		2 @1 failed update old=dbX new=dbX
+		1 @1 error dbX hunter2 was refused X, and so were echoed1 and echoed2
+		2 @1 failed update old=dbX,in.was=SECRET new=dbX,in.was=echoed1,in.password=echoed2
 		3 @1 pre update old=aX,in.key=hunter2 new=aX,in.key=SECRET,in.password=t0ken,in.X=X
 		4 @2 done update old=aX,in.key=hunter2 new=aX,in.key=SECRET,in.password=t0ken,in.X=X
 		| {"torn": "hunter2`)
@@ -116,7 +120,7 @@ func TestNoOutputButExportHasSecretsOrEscapes(t *testing.T) {
 	).Replace(text))
 	for _, args := range []string{"show", "show --json", "check", "check --json", "report", "report --format json", "report --format trace", "replay"} {
 		out := stacktail(append(strings.Fields(args), path)...)
-		out.want(t, out.status, "was refused", "not hunter2", "not t0ken", "not \x1b", "not \u009b")
+		out.want(t, out.status, "was refused", "not hunter2", "not t0ken", "not echoed", "not \x1b", "not \u009b")
 	}
 	fenced := false
 	for line := range strings.Lines(stacktail("report", path).stdout) {

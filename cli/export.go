@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -104,6 +105,9 @@ func writeAtomically(path string, write func(io.Writer) error) error {
 		if err != nil {
 			_ = os.Remove(file.Name())
 		}
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err // Its path is the temporary file's.
 	}
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)

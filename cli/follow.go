@@ -3,9 +3,11 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/signal"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -31,6 +33,9 @@ is not a terminal, it prints a line for each change and ends with the run.`,
 	}
 	a.addScreenFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		if err := mistypedCommand(cmd, paths); err != nil {
+			return err
+		}
 		if info, err := a.stat(stdinArgument); len(paths) == 0 && err == nil && info.Mode()&fs.ModeNamedPipe != 0 &&
 			(isTerminal(a.stdout) || isTerminal(a.stderr)) {
 			// Left unread, the pipe would stall the deployment that writes to it.
@@ -46,6 +51,18 @@ is not a terminal, it prints a line for each change and ends with the run.`,
 		return a.follow(live.Start(context.Background(), sources), sources, tui.Options{})
 	}
 	return cmd
+}
+
+// mistypedCommand keeps `stacktail lst` from waiting for a file of that name.
+func mistypedCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 || strings.ContainsAny(args[0], `./\`) {
+		return nil
+	}
+	root.SuggestionsMinimumDistance = min(2, len(args[0])/2)
+	if _, err := os.Stat(args[0]); err != nil && len(root.SuggestionsFor(args[0])) > 0 {
+		return fmt.Errorf("there is no command or file %q; did you mean %s? To wait for a file, write ./%[1]s", args[0], root.SuggestionsFor(args[0])[0])
+	}
+	return nil
 }
 
 func (a *app) replayCommand() *cobra.Command {

@@ -82,7 +82,7 @@ func (n *narrator) isOver(state live.State) bool {
 		return false
 	}
 	if h.Last() < 0 {
-		return n.note("waiting for " + path)
+		return !n.hadBytes && n.note("waiting for "+path)
 	}
 	m := h.At(h.Last())
 	switch epoch := m.Epoch; {

@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,10 +24,13 @@ type scanner struct {
 	ahead   lookahead
 	convert *converter
 
-	emit       func([]Record)
-	batch      []Record
-	recognised bool
-	badLines   int
+	emit              func([]Record)
+	batch             []Record
+	recognised        bool
+	badLines, records int
+	reread            int64
+	// indent is the column of the latest record, at which the next is expected after damage.
+	indent int
 	// firstBroken may tell why nothing was recognised.
 	firstBroken *Notice
 }
@@ -56,8 +61,8 @@ func (d *Decoder) Decode(r io.Reader, emit func([]Record)) error {
 	b.source.Reset(r)
 	text := newTextReader(b.source)
 	defer text.close()
-	s := &scanner{decoder: d, emit: emit, convert: d.converter(), tokens: newTokens(strings.NewReader(""))}
-	s.window = window{source: text, buffer: b.window, beforeRead: s.flush, line: 1, atLineStart: true}
+	s := &scanner{decoder: d, emit: emit, convert: d.converter(), tokens: newTokens(strings.NewReader("")), indent: math.MaxInt}
+	s.window = window{source: text, buffer: b.window, beforeRead: s.flush, line: 1}
 	s.lines.decoder = d
 	return s.scan()
 }
@@ -65,7 +70,7 @@ func (d *Decoder) Decode(r io.Reader, emit func([]Record)) error {
 func (d *scanner) scan() error {
 	defer d.flush()
 	for d.skipSeparators() {
-		if err := d.next(); err != nil {
+		if err := cmp.Or(d.next(), d.checkCount()); err != nil {
 			return err
 		}
 	}
@@ -97,14 +102,24 @@ func (d *scanner) add(record Record) {
 	}
 	if record != (Record{}) {
 		d.recognised = true
+		d.records++
 		d.batch = append(d.batch, record)
 	}
 }
 
-// flaw never quotes the text, which may hold a secret.
-func (d *scanner) flaw(kind NoticeKind, reason string) {
+func (d *scanner) checkCount() error {
+	if d.records > maxRecords {
+		return tooManyRecords()
+	}
+	return nil
+}
+
+func (d *scanner) flaw(kind NoticeKind, reason string) { d.flawAt(d.line, kind, reason) }
+
+// flawAt never quotes the text, which may hold a secret.
+func (d *scanner) flawAt(line int, kind NoticeKind, reason string) {
 	d.badLines++
-	notice := &Notice{Kind: kind, Line: d.line, Reason: reason}
+	notice := &Notice{Kind: kind, Line: line, Reason: reason}
 	if d.batch = append(d.batch, Record{notice: notice}); d.firstBroken == nil && kind == Broken {
 		d.firstBroken = notice
 	}
@@ -112,6 +127,9 @@ func (d *scanner) flaw(kind NoticeKind, reason string) {
 
 // next consumes one record, or the damage that stands in its place.
 func (d *scanner) next() error {
+	if d.unread[0] == '{' {
+		d.indent = d.column
+	}
 	if record, end, ok := d.lines.at(&d.window); ok {
 		d.add(record)
 		d.advanceTo(end)
@@ -127,9 +145,18 @@ func (d *scanner) next() error {
 			kind = Broken
 		}
 	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && syntax.ByteOffset > 0 {
+		span := d.unread[:max(0, min(int64(len(d.unread)), d.origin+syntax.ByteOffset-d.position))]
+		_, later, _ := bytes.Cut(span, []byte("\n"))
+		d.reread += int64(len(later))
+	}
+	limit, refused := errors.AsType[refusal](err)
+	resource, malformed := errors.AsType[malformedResource](err)
 	switch {
-	case isRefusal(err):
-		return err
+	case refused:
+		return limit
+	case d.reread > maxReread+d.position:
+		return tooDamaged(d.line)
 	case err != nil && strings.Contains(err.Error(), "exceeded max depth"):
 		return nestedTooDeep(d.line)
 	case d.badLines >= maxBadLines:
@@ -139,11 +166,10 @@ func (d *scanner) next() error {
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, errDamaged):
 		d.recognised = d.recognised || d.position == 0 && isCutHeader(d.unread)
 		d.flaw(kind, "it is cut off")
+	case malformed:
+		d.flawAt(resource.line, kind, errMalformed.Error())
 	case errors.Is(err, errMalformed):
 		d.flaw(kind, errMalformed.Error())
-		if resource, ok := errors.AsType[malformedResource](err); ok {
-			d.batch[len(d.batch)-1].notice.Line = resource.line
-		}
 	default:
 		d.flaw(kind, "it is torn, or not valid JSON")
 	}
@@ -152,10 +178,10 @@ func (d *scanner) next() error {
 }
 
 // resume skips the rest of a broken value: its line, and after that the lines
-// that are indented or close a bracket.
+// that close a bracket or are indented, unless they start a record where the last did.
 func (d *scanner) resume() {
 	for d.skipLine(); d.skipSeparators(); d.skipLine() {
-		if first := d.unread[0]; d.atLineStart && first != '}' && first != ']' {
+		if first := d.unread[0]; d.column == 0 && first != '}' && first != ']' || first == '{' && d.column <= d.indent {
 			return
 		}
 	}

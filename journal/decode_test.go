@@ -85,6 +85,7 @@ func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 			"one line": strings.ReplaceAll(clean, "\n", ""), "an array": base + list, "a body": base + `{"` + body + `":` + list + "}",
 			"gzip in two members": gzipped(base) + gzipped(records), "zstd": string(compressor.EncodeAll([]byte(clean), nil)),
 			"a checkpoint":     strings.Replace(strings.TrimSpace(base), `"deployment":`, `"checkpoint":{"stack":"dev","latest":`, 1) + "}" + records,
+			"two files joined": "\ufeff" + base + "\ufeff" + records,
 			"a preview digest": base + "{\n  \"steps\": [],\n  \"duration\": 1\n}\n" + records,
 			"pretty-printed": eachLine(clean, func(line []byte) []byte {
 				var out bytes.Buffer
@@ -118,6 +119,18 @@ func TestATornLineCostsOnlyItself(t *testing.T) {
 	}
 }
 
+func TestNoiseAmongIndentedRecordsCostsOnlyItself(t *testing.T) {
+	lines := slices.Collect(strings.Lines(journaltest.Compile("1 begin 1\n2 begin 2\n3 begin 3")))
+	for _, text := range []string{
+		" " + lines[0] + "warning: x\n  at y\n " + lines[1] + " " + lines[2],
+		"[\n  " + lines[0] + "  ,\nwarning: x\n  " + lines[1] + "  ,\n  " + lines[2] + "]\n",
+	} {
+		if log, err := read(strings.NewReader(text)); err != nil || len(log.Epochs[0].Entries) != 3 {
+			t.Errorf("%s: %q", text, digest(strings.NewReader(text)))
+		}
+	}
+}
+
 func TestAMalformedResourceSpoilsItsExport(t *testing.T) {
 	for _, member := range []string{`"id": 7`, `"propertyDependencies": {"a": 7}`} {
 		text := "{\"deployment\": {\"resources\": [\n {\"urn\": \"a\"},\n {" + member + "},\n {\"urn\": \"c\"}\n]}}\n" + journaltest.Compile("1 begin 1")
@@ -143,6 +156,8 @@ func TestLimits(t *testing.T) {
 		"nested deeper than the limit":               io.MultiReader(strings.NewReader(start), endless('[')),
 		"lines that are not records":                 strings.NewReader(strings.Repeat("x\n", 1_000_001)),
 		"format version 2":                           strings.NewReader(`{"stacktail":{"version":2,"command":[]}}`),
+		"another kind":                               strings.NewReader(`{"action":"created","deployment":{"id":1}}`),
+		"1000000 resources":                          strings.NewReader(`{"deployment":{"resources":[` + strings.Repeat("{},", 1_000_002)),
 		"(line 1: it is cut off)":                    strings.NewReader(`{"version":3,"deployment":{"resou`),
 		"not a Pulumi journal":                       strings.NewReader("name,age\nada,36\n"),
 	} {

@@ -13,6 +13,10 @@ const (
 	maxDepth        = 10_000
 	maxDecompressed = 2 << 30
 	maxBadLines     = 1_000_000
+	maxResources    = 1_000_000
+	maxRecords      = 2_000_000
+	// maxReread bounds the text that is read again because what began on an earlier line never closed.
+	maxReread = 256 << 20
 )
 
 // refusal is an error that ends the reading of an input, unlike a bad record.
@@ -39,6 +43,18 @@ func decompressedTooLarge() error {
 
 func tooManyBadLines() error {
 	return refusal(fmt.Sprintf("it has more than the limit of %d lines that are not records", maxBadLines))
+}
+
+func tooManyResources() error {
+	return refusal(fmt.Sprintf("it has a state of more than the limit of %d resources", maxResources))
+}
+
+func tooManyRecords() error {
+	return refusal(fmt.Sprintf("it has more than the limit of %d records", maxRecords))
+}
+
+func tooDamaged(line int) error {
+	return refusal(fmt.Sprintf("too many lines up to line %d begin a record that never ends", line))
 }
 
 // ErrNothingRecognised is the error for input that has text but no record.

@@ -33,8 +33,7 @@ type Log struct {
 	stretch     []*Entry
 	stretchFrom int
 
-	secrets  map[string]struct{}
-	redactor *property.Redactor
+	secrets, echoes valueSet
 }
 
 // Open announces that the records that follow come from the named input.
@@ -74,19 +73,19 @@ func (l *Log) Release() {
 	}
 }
 
-// Redactor masks the secrets that the input has shown in plain text so far.
-func (l *Log) Redactor() *property.Redactor {
-	if l.redactor == nil {
-		l.redactor = property.NewRedactor(slices.Collect(maps.Keys(l.secrets)))
-	}
-	return l.redactor
+// Redactors mask what the input has shown in the clear so far: its secrets and,
+// for messages, also the masked values of the steps that failed.
+func (l *Log) Redactors() (secrets, messages *property.Redactor) {
+	return property.NewRedactor(slices.Collect(maps.Keys(l.secrets))),
+		property.NewRedactor(slices.AppendSeq(slices.Collect(maps.Keys(l.secrets)), maps.Keys(l.echoes)))
 }
 
 // Add takes the next records of the open input.
 func (l *Log) Add(records []Record) {
 	for _, r := range records {
 		other := cmp.Or(r.other, &otherRecord{})
-		l.learnSecrets(other.secrets)
+		l.learn(&l.secrets, other.secrets)
+		l.learn(&l.echoes, other.echoes)
 		switch {
 		case r.notice != nil:
 			notice := *r.notice
@@ -108,16 +107,17 @@ func (l *Log) Add(records []Record) {
 	}
 }
 
-func (l *Log) learnSecrets(secrets []string) {
-	for _, secret := range secrets {
-		if _, known := l.secrets[secret]; known {
-			continue
+type valueSet map[string]bool
+
+func (l *Log) learn(known *valueSet, values []string) {
+	for _, value := range values {
+		if *known == nil {
+			*known = valueSet{}
 		}
-		if l.secrets == nil {
-			l.secrets = map[string]struct{}{}
+		if !(*known)[value] {
+			(*known)[value] = true
+			l.Revision++ // An earlier message may hold it.
 		}
-		l.secrets[secret], l.redactor = struct{}{}, nil
-		l.Revision++ // An earlier message may hold it.
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 
 	json "github.com/goccy/go-json"
 	"github.com/zeebo/xxh3"
+
+	"stacktail/journal/property"
 )
 
 // Record is one thing that a [Decoder] found, for a [Log] to take.
@@ -22,6 +24,8 @@ type otherRecord struct {
 	exit     *Exit
 	// secrets are the values of secrets that the record holds in plain text.
 	secrets []string
+	// echoes are the masked values of a failed step, which its error may repeat.
+	echoes []string
 }
 
 // IsFlaw reports whether the record stands for text that could not be read.
@@ -115,14 +119,27 @@ func (c *converter) decodeRecord(text []byte, flat bool) (Record, error) {
 	default:
 		return Record{}, errUnrecognised
 	}
-	e := &Entry{raw: c.spool.keep(text), digest: xxh3.Hash(text)}
+	e := &Entry{raw: c.spool.keep(text), digest: digest(text)}
 	if err := convert(w, e); c.lateError() != nil || err != nil || e.Seq < e.Format.FirstSequence() {
 		return Record{}, errMalformed
 	}
-	if secrets := plaintextSecrets(text); secrets != nil {
-		return Record{entry: e, other: &otherRecord{secrets: secrets}}, nil
+	other := otherRecord{secrets: plaintextSecrets(text)}
+	if e.Kind == Failure || e.Partial || e.State != nil && e.State.InitError() != "" {
+		other.echoes = property.Parse(text).Masked()
+	}
+	if len(other.secrets)+len(other.echoes) > 0 {
+		return Record{entry: e, other: new(other)}, nil
 	}
 	return Record{entry: e}, nil
+}
+
+// digest tells a resend from a restart. It ignores the layout of a record, which shows at its first member.
+func digest(text []byte) uint64 {
+	var compact bytes.Buffer
+	if start := text[:min(len(text), bytes.IndexByte(text, ':')+2)]; bytes.ContainsAny(start, " \t\r\n") && json.Compact(&compact, text) == nil {
+		text = compact.Bytes()
+	}
+	return xxh3.Hash(text)
 }
 
 // ParseEntry returns the entry or event that a line holds, without its properties, or nil.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -36,6 +37,8 @@ type Extras struct {
 	added       map[string]json.RawMessage
 	features    []string
 	byteStrings bool
+	// version is that of the export, or 0 if it gave none.
+	version int64
 	// Members that are not understood, of the deployment and of the object around it.
 	inner, outer object
 }
@@ -85,7 +88,7 @@ func (x Extras) After(e *Entry) (Extras, bool) {
 	case Write:
 		written := e.Detail.Snapshot.Extras
 		written.added, written.byteStrings = x.added, x.byteStrings
-		written.features, written.outer = x.features, x.outer
+		written.features, written.outer, written.version = x.features, x.outer, x.version
 		x = written
 	default:
 		return x, changed
@@ -196,16 +199,22 @@ func (c *converter) decodeDeployment(body []byte) (*Snapshot, error) {
 	return s, err
 }
 
-// newestState is the highest version of the state format that is understood.
-const newestState = 4
+// Foreign names the version of the state format if it is not one that is understood, or is empty.
+func (x Extras) Foreign() string {
+	const oldest, newest = 3, 4
+	if x.version == 0 || x.version >= oldest && x.version <= newest {
+		return ""
+	}
+	return fmt.Sprintf("state version %d", x.version)
+}
 
-// setEnvelope takes the members around a deployment, and returns its version.
-func (s *Snapshot) setEnvelope(members object) (version int64, err error) {
+// setEnvelope takes the members around a deployment.
+func (s *Snapshot) setEnvelope(members object) (err error) {
 	for _, m := range members {
 		switch {
 		case err != nil:
 		case m.name == "version":
-			err = json.Unmarshal(m.value, &version)
+			err = json.Unmarshal(m.value, &s.Extras.version)
 		case m.name == "features":
 			err = json.Unmarshal(m.value, &s.Extras.features)
 		default:
@@ -213,5 +222,5 @@ func (s *Snapshot) setEnvelope(members object) (version int64, err error) {
 		}
 	}
 	s.Extras.byteStrings = slices.Contains(s.Extras.features, "byteString")
-	return version, err
+	return err
 }

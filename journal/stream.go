@@ -2,7 +2,7 @@ package journal
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
 	"slices"
 )
 
@@ -37,7 +37,8 @@ func (d *scanner) streamList() error {
 			return errNotObject
 		}
 		d.commit()
-		return d.streamObject()
+		d.indent = d.column
+		return cmp.Or(d.checkCount(), d.streamObject())
 	})
 	if err == nil {
 		d.advanceTo(d.tokenPosition())
@@ -104,6 +105,8 @@ type exportReader struct {
 	*scanner
 	snapshot Snapshot
 	secrets  []string
+	// listed is true if it has a list of resources.
+	listed bool
 }
 
 func (x *exportReader) readCheckpoint() error {
@@ -133,11 +136,14 @@ func (x *exportReader) readDeployment() error {
 type malformedResource struct{ line int }
 
 func (malformedResource) Error() string { return errMalformed.Error() }
-func (malformedResource) Unwrap() error { return errMalformed }
 
 func (x *exportReader) readResources() error {
-	decoded := newResourceDecoder(x.decoder.converter())
+	decoded, count := newResourceDecoder(x.decoder.converter()), 0
+	x.listed = true
 	err := eachInside(x.tokens, '[', ']', func() error {
+		if count++; count > maxResources {
+			return tooManyResources()
+		}
 		x.commit()
 		body, err := x.tokens.ReadValue()
 		if err == nil {
@@ -154,13 +160,17 @@ func (x *exportReader) readResources() error {
 }
 
 func (x *exportReader) finish(envelope object, line int) error {
-	version, err := x.snapshot.setEnvelope(envelope)
-	if err != nil {
+	s := &x.snapshot
+	if s.setEnvelope(envelope) != nil {
 		return errMalformed
 	}
-	x.add(Record{other: &otherRecord{snapshot: &x.snapshot, secrets: x.secrets}})
-	if version > newestState {
-		reason := fmt.Sprintf("state version %d", version)
+	// Other tools have deployments too, and taking one for an empty stack could end in an empty import.
+	if s.Extras.manifest == nil && !x.listed && (s.Extras.version == 0 || len(s.Extras.inner) > 0) {
+		x.flawAt(line, Broken, errUnrecognised.Error())
+		return nil
+	}
+	x.add(Record{other: &otherRecord{snapshot: s, secrets: x.secrets}})
+	if reason := s.Extras.Foreign(); reason != "" {
 		x.batch = append(x.batch, Record{notice: &Notice{Kind: Newer, Line: line, Reason: reason}})
 	}
 	return nil

@@ -17,9 +17,9 @@ type window struct {
 	// position and line are those of the first unread byte.
 	position int64
 	line     int
-	// atLineStart is true when the byte before position is a newline.
-	atLineStart bool
-	err         error
+	// column counts the bytes since the last newline.
+	column int
+	err    error
 }
 
 // fill reads more text, and reports whether there was any.
@@ -51,8 +51,11 @@ func (w *window) makeRoom() {
 
 func (w *window) advance(n int) {
 	if n > 0 {
-		w.line += bytes.Count(w.unread[:n], []byte{'\n'})
-		w.atLineStart = w.unread[n-1] == '\n'
+		if lines := bytes.Count(w.unread[:n], []byte{'\n'}); lines > 0 {
+			w.line, w.column = w.line+lines, n-1-bytes.LastIndexByte(w.unread[:n], '\n')
+		} else {
+			w.column += n
+		}
 		w.unread, w.position = w.unread[n:], w.position+int64(n)
 	}
 }
@@ -70,11 +73,13 @@ const separators = " \t\r\n,"
 // skipSeparators reports whether any text follows them.
 func (w *window) skipSeparators() bool {
 	for {
-		w.advance(len(w.unread) - len(bytes.TrimLeft(w.unread, separators)))
-		if len(w.unread) > 0 {
+		// Files that were joined have a byte-order mark where each began.
+		const mark = "\ufeff"
+		rest := bytes.TrimLeft(bytes.TrimPrefix(bytes.TrimLeft(w.unread, separators), []byte(mark)), separators)
+		if w.advance(len(w.unread) - len(rest)); len(rest) > 0 && (w.err != nil || !bytes.HasPrefix([]byte(mark), rest)) {
 			return true
 		}
-		if !w.fill() {
+		if !w.fill() && len(w.unread) == 0 {
 			return false
 		}
 	}

@@ -17,7 +17,7 @@ func TestWriterNumbersConcurrentAppendsInOrder(t *testing.T) {
 	const writers, each = 8, 200
 	var out bytes.Buffer
 	w := journal.NewWriter(&out)
-	if err := w.WriteBase([]byte("{\n \"deployment\": {}\n}")); err != nil {
+	if err := w.WriteBase([]byte("{\n \"version\": 3, \"deployment\": {}\n}")); err != nil {
 		t.Fatal(err)
 	}
 	var all sync.WaitGroup

@@ -19,7 +19,7 @@ func (h *History) takeEffect(op *Operation, e *journal.Entry) {
 		h.startPruning()
 		op.After, op.drifted = e.State, drifted(op, e)
 	}
-	if e.Format == journal.Shipping && op.Op == journal.Delete && e.MarkPending.By != 0 {
+	if e.Format == journal.Shipping && op.Op == journal.Delete && e.MarkPending.By != 0 && op.Node != nil {
 		op.Op = journal.DeleteReplaced
 		h.link(op)
 	}

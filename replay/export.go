@@ -66,6 +66,9 @@ func (m Moment) doubts() (doubts []string) {
 	if !missingBase && !h.hasBase.at(m.Position) && !h.beganFromNothing() {
 		doubts = append(doubts, string(MissingBase)+": no base was given, so resources that the run has not touched are unknown")
 	}
+	if foreign := h.extras.at(m.Position).Foreign(); foreign != "" {
+		doubts = append(doubts, string(UnknownRecord)+": it comes from "+foreign+", and would be written as a version that is known")
+	}
 	if rule := m.Integrity(); rule != "" && !missingBase {
 		doubts = append(doubts, string(IntegrityError)+": "+rule)
 	}

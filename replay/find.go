@@ -16,6 +16,8 @@ func (h *History) find(e *journal.Entry, ref journal.Ref, op *Operation) *slot {
 		s = h.findIndex(e, ref.N)
 		if s == nil && h.epoch.missingBase {
 			s = h.guess(e, op)
+		} else if s != nil && s.current != nil {
+			h.checkIdentity(e, op, s.current)
 		}
 	case journal.ByOperation:
 		if s = h.produced[ref.N]; s == nil {
@@ -56,6 +58,21 @@ func (h *History) findIndex(e *journal.Entry, index int64) *slot {
 		h.reportMissingBase()
 	}
 	return nil
+}
+
+// checkIdentity notices a base from another run, in which an index exists but
+// names another resource. Whatever could be a rename is let through.
+func (h *History) checkIdentity(e *journal.Entry, op *Operation, found *version) {
+	meant := e.State
+	if meant == nil && op != nil && op.pending != nil {
+		meant = op.pending.Resource
+	}
+	if meant == nil || meant.URN == found.resource.URN || len(meant.Aliases) > 0 || meant.ID != "" && meant.ID == found.resource.ID {
+		return
+	}
+	if name := journal.NameOf(meant.URN); name != journal.NameOf(found.home.urn) && name != journal.NameOf(found.resource.URN) {
+		h.reportBadReference(fmt.Sprintf("is about %s, but names the place in the base where %s is", name, journal.NameOf(found.resource.URN)))
+	}
 }
 
 // guess stands in for an index when the base is missing.

@@ -12,8 +12,8 @@ import (
 // History is everything that a log says, at every entry. Queries may run
 // concurrently with each other, but not with [History.Extend].
 type History struct {
-	revision int
-	redactor *property.Redactor
+	revision                  int
+	redactor, messageRedactor *property.Redactor
 
 	epochs []*Epoch
 	steps  []Step
@@ -54,7 +54,8 @@ type Step struct {
 
 // New replays all that log has released.
 func New(log *journal.Log) *History {
-	h := &History{revision: log.Revision, redactor: log.Redactor(), now: -1}
+	h := &History{revision: log.Revision, now: -1}
+	h.redactor, h.messageRedactor = log.Redactors()
 	h.reserve(log)
 	h.Extend(log)
 	return h
@@ -124,14 +125,14 @@ func (h *History) Redactor() *property.Redactor { return h.redactor }
 
 // Mask returns a message from the input with secrets and credentials masked.
 func (h *History) Mask(message string) string {
-	return property.MaskCredentials(h.redactor.Redact(message))
+	return property.MaskCredentials(h.messageRedactor.Redact(message))
 }
 
 // brief returns the start of a message, masked and on one line.
 func (h *History) brief(message string) string {
 	// The patterns are slow. They get far more than is kept, so no cut exposes what they would mask.
 	const examined = 4 << 10
-	message = h.redactor.Redact(message)
+	message = h.messageRedactor.Redact(message)
 	return plain.Summary(property.MaskCredentials(message[:min(len(message), examined)]))
 }
 

@@ -197,6 +197,9 @@ func (m Moment) Instances(node *Node) []*Instance {
 	return instances
 }
 
+// ID is the provider's ID for an instance as last seen by this moment, masked if it is a secret.
+func (m Moment) ID(i *Instance) string { return m.history.redactor.Redact(i.id(m.Position)) }
+
 // Renames lists the renames of this epoch so far.
 func (m Moment) Renames() []*Hop {
 	hops := m.Hops()

@@ -270,8 +270,7 @@ func (i *Instance) State(at Position) *journal.Resource {
 	return nil
 }
 
-// ID is the provider's ID for the instance as last seen by a position.
-func (i *Instance) ID(at Position) string {
+func (i *Instance) id(at Position) string {
 	for _, c := range slices.Backward(i.versions) {
 		if c.at <= at && c.value != nil {
 			return c.value.resource.ID

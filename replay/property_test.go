@@ -158,6 +158,7 @@ func FuzzReplay(f *testing.F) {
 	}
 	f.Add("export p,component c,parent=p\n1 success 1 q,component,alias=p removeOld=0\n2 rebuild\n3 write a creating:b\n4 outputs 1 a removeNew=1")
 	f.Add("1 success 1 p,alias=p,parent=p")
+	f.Add("export\n1 success 1 pendingReplacementOld=0")
 	f.Fuzz(func(t *testing.T, script string) {
 		text := journaltest.Compile(script)
 		h := whole(text, true)

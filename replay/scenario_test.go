@@ -105,7 +105,7 @@ func describeState(m replay.Moment) string {
 		}
 		edges, knowledge := r.Instance.Requires(at)
 		for _, e := range edges {
-			fmt.Fprintf(&out, "; %s %s", map[bool]string{false: "requires", true: "may require"}[e.Uncertain], e.Instance.ID(at))
+			fmt.Fprintf(&out, "; %s %s", map[bool]string{false: "requires", true: "may require"}[e.Uncertain], m.ID(e.Instance))
 		}
 		fmt.Fprintln(&out, [...]string{"; requirements not known", "; as last known", ""}[knowledge])
 	}

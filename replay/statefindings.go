@@ -30,7 +30,7 @@ func (h *History) reportBadReference(fault string) {
 	h.add(Finding{
 		Code: BadReference, Severity: journal.Error, Position: h.now, Node: h.steps[h.now].Node,
 		What:   fmt.Sprintf("entry %d %s", h.Sequence(h.now), fault),
-		Advice: "That part of it was not applied, so the state may be wrong; check that the base is the one from just before this run.",
+		Advice: "The state from here on may be wrong; check that the base is the one from just before this run.",
 	}, foldMany, "")
 }
 
@@ -126,6 +126,9 @@ func (h *History) reportFailedRun() {
 	}
 	if step := h.steps[f.Position]; p.firstError != 0 {
 		f.What, f.Node = f.What+": "+h.Mask(step.Entry.Detail.Text), step.Node
+		if strings.HasSuffix(f.What, " canceled") {
+			f.Advice = "Pulumi was interrupted, and reports that as a failure; run it again to finish."
+		}
 	}
 	h.add(f, foldNever, "")
 }

@@ -123,7 +123,7 @@ func StateJSON(w io.Writer, m replay.Moment) error {
 func resource(o *replay.Overview, r replay.Resource) resourceJSON {
 	edges, knowledge := r.Instance.Requires(o.Position)
 	out := resourceJSON{
-		URN: r.URN, ID: r.ID, Status: status(o, r), Delete: r.Delete, PendingReplacement: r.PendingReplacement,
+		URN: r.URN, ID: o.ID(r.Instance), Status: status(o, r), Delete: r.Delete, PendingReplacement: r.PendingReplacement,
 		Parent: r.Parent, Provider: r.Provider, Dependencies: r.Dependencies,
 		Aliases:       each(r.Instance.Node.Hops(o.Position), func(hop *replay.Hop) string { return hop.From }),
 		Requires:      make([]edgeJSON, 0, len(edges)),
@@ -133,7 +133,7 @@ func resource(o *replay.Overview, r replay.Resource) resourceJSON {
 		out.Dependencies = []string{}
 	}
 	for _, e := range edges {
-		edge := edgeJSON{e.Instance.Node.URN(o.Position), e.Instance.ID(o.Position), e.Uncertain}
+		edge := edgeJSON{e.Instance.Node.URN(o.Position), o.ID(e.Instance), e.Uncertain}
 		if e.Instance.State(o.Position) == nil {
 			out.RequiresGone = append(out.RequiresGone, edge)
 		} else {

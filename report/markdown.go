@@ -121,7 +121,7 @@ func (r postMortem) leftBehind() {
 	r.section("Left behind")
 	r.line()
 	listed(r.page, copies, mostItems/2, func(old *replay.Instance) string {
-		line := fmt.Sprintf("- An old copy of %s (%s) awaits deletion by the next `pulumi up`", r.name(old.Node), code(old.ID(r.Position)))
+		line := fmt.Sprintf("- An old copy of %s (%s) awaits deletion by the next `pulumi up`", r.name(old.Node), code(r.ID(old)))
 		if users := old.RequiredBy(r.Position, math.MaxInt); len(users) > 0 {
 			line += "; it may still be used by " + inline(users, 5, ", ", func(e replay.Edge) string { return r.name(e.Instance.Node) })
 		}

@@ -25,12 +25,12 @@ func State(w io.Writer, m replay.Moment) error {
 	var rows, doubtful, pending, chains [][]string
 	for _, r := range resources {
 		node := r.Instance.Node
-		rows = append(rows, []string{o.Status(node).Glyph(), journal.NameOf(r.URN), node.Type(m.Position), r.ID, status(o, r)})
+		rows = append(rows, []string{o.Status(node).Glyph(), journal.NameOf(r.URN), node.Type(m.Position), m.ID(r.Instance), status(o, r)})
 		edges, _ := r.Instance.Requires(m.Position)
 		for _, e := range edges {
 			if e.Uncertain {
 				doubtful = append(doubtful, []string{
-					r.Instance.Label(m.Position), "may be using", e.Instance.Label(m.Position), e.Instance.ID(m.Position), e.Instance.Describe(m.Position),
+					r.Instance.Label(m.Position), "may be using", e.Instance.Label(m.Position), m.ID(e.Instance), e.Instance.Describe(m.Position),
 				})
 			}
 		}

@@ -22,6 +22,10 @@ func (m *model) details(c *content) {
 	c.say(themes.Muted, "", node.URN(m.at))
 
 	op := s.Subject(node)
+	if s.Status(node) == replay.Gone {
+		c.gap()
+		c.say(themes.Text, "", "A refresh found that it no longer exists, and dropped it from the state. This run did not delete it.")
+	}
 	m.trouble(c, node)
 	if op != nil {
 		m.blocked(c, op)
@@ -108,7 +112,7 @@ func (m *model) instances(c *content, node *replay.Node) {
 	instances := node.Instances(m.at)
 	m.section(c, "Instances", len(instances), func(i int) row {
 		instance := instances[i]
-		l := styled(themes.Text, fmt.Sprintf("  #%d  %s", instance.Number, instance.ID(m.at))).padTo(nameEdge(c.width))
+		l := styled(themes.Text, fmt.Sprintf("  #%d  %s", instance.Number, m.view().ID(instance))).padTo(nameEdge(c.width))
 		l = l.add(themes.Muted, "  "+instance.Describe(m.at)+"; since "+m.entryAt(instance.Born()))
 		return row{l, goTo(instance.Born(), node)}
 	})

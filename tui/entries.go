@@ -32,7 +32,7 @@ func (m *model) entries(c *content) {
 }
 
 func (m *model) entryLine(at replay.Position, width int) line {
-	const kindWidth, opWidth, widthWithLongOps = 10, 9, 100
+	const kindWidth, opWidth, widthWithLongOps = 10, 9, 72
 	h := m.state.History
 	text, number, marker := h.DescribeEntry(at), "", "  "
 	if h.Step(at).Entry != nil {

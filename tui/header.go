@@ -86,7 +86,7 @@ func bar(role themes.Role, fraction float64, width int) line {
 // drawBanner shows the first failure, which is the root of the others, or else the latest warning.
 func (m *model) drawBanner(y int) {
 	alarms, earlier := alarmsAmong(m.view().findings), m.earlierAlarms()
-	count := plain.Count(len(alarms), "warning", "warnings")
+	count := countAlarms(alarms)
 	if len(alarms) == 0 {
 		count = fmt.Sprintf("%d earlier", len(earlier))
 		// A preview is part of the same run, and may have been too quick to see.
@@ -117,6 +117,17 @@ func (m *model) drawBanner(y int) {
 		l = l.add(themes.Muted, cmp.Or(m.view().Epoch.Source, m.state.Source))
 	}
 	m.canvas.write(y, l.spread(right, m.width), m.width)
+}
+
+func countAlarms(alarms []*replay.Finding) string {
+	switch failures := len(alarms) - len(slices.DeleteFunc(slices.Clone(alarms), isFailure)); failures {
+	case 0:
+		return plain.Count(len(alarms), "warning", "warnings")
+	case len(alarms):
+		return plain.Count(failures, "failure", "failures")
+	default:
+		return fmt.Sprintf("%d findings", len(alarms))
+	}
 }
 
 // drawScrubber shows the place in the epoch, and where its warnings and failures are.

@@ -56,8 +56,10 @@ func (m *model) resourceRow(r treeRow, width int) row {
 		role = themes.Muted
 	}
 	l = l.column(role, node.Name(m.at), nameEdge(width))
-	if width >= widthWithTypes {
-		typ, room := node.Type(m.at), min(width*26/100, 36)
+	// What needs a person has more to say than its type.
+	standing := m.standing(node)
+	if width >= widthWithTypes && (status < replay.Running || nameEdge(width)+typeWidth(width)+standing.width() <= width) {
+		typ, room := node.Type(m.at), typeWidth(width)
 		// The end of a type says the most, so its package and then its module give way.
 		for narrow := room < roomForPackages; (narrow || len(typ) > room-2) && strings.Contains(typ, ":"); narrow = false {
 			_, typ, _ = strings.Cut(typ, ":")
@@ -65,10 +67,12 @@ func (m *model) resourceRow(r treeRow, width int) row {
 		l = l.column(themes.Muted, typ, nameEdge(width)+room)
 	}
 	if !r.parent || !status.Quiet() {
-		l = append(l, m.standing(node)...)
+		l = append(l, standing...)
 	}
 	return row{l, inspect(node)}
 }
+
+func typeWidth(width int) int { return min(width*26/100, 36) }
 
 // standing says where a resource stands, and what follows from that.
 func (m *model) standing(node *replay.Node) line {

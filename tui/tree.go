@@ -77,11 +77,12 @@ const (
 	rankCount
 )
 
-func rankOf(status replay.Status) int {
+// rankOf counts what has not started as left over once the run is over.
+func rankOf(status replay.Status, over bool) int {
 	switch {
 	case status >= replay.Running:
 		return urgentRank
-	case status == replay.NotStarted:
+	case status == replay.NotStarted && !over:
 		return plannedRank
 	case status >= replay.OldCopy:
 		return leftOverRank
@@ -133,8 +134,9 @@ func (b *treeBuilder) rank(o *replay.Overview) {
 		b.byRank[rank] = b.byRank[rank][:0]
 	}
 	b.byRank[urgentRank] = append(b.byRank[urgentRank], o.Urgent...)
+	over := o.Closed()
 	for id, s := range o.Standings {
-		if rank := rankOf(s.Status); rank != urgentRank && s.Status != replay.Absent {
+		if rank := rankOf(s.Status, over); rank != urgentRank && s.Status != replay.Absent {
 			b.byRank[rank] = append(b.byRank[rank], int32(id))
 		}
 	}

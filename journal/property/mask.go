@@ -2,15 +2,12 @@ package property
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 const (
-	secretMask     = "[secret]"
-	credentialMask = "[hidden]"
+	secretMask = "[secret]"
 	// shortestSecret keeps a secret such as "1" from masking every message.
 	shortestSecret = 4
 )
@@ -22,18 +19,36 @@ type Redactor struct {
 
 // NewRedactor returns a redactor of the given values.
 func NewRedactor(secrets []string) *Redactor {
-	// Longest first, so that a secret that contains another is masked whole.
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-	var pairs []string
+	var forms []string
 	for _, secret := range secrets {
-		if len(secret) >= shortestSecret {
-			pairs = append(pairs, secret, secretMask)
-		}
+		forms = append(forms, spellings(secret)...)
+	}
+	// Longest first, so that a secret that contains another is masked whole.
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	var pairs []string
+	for _, form := range slices.Compact(forms) {
+		pairs = append(pairs, form, secretMask)
 	}
 	if len(pairs) == 0 {
 		return nil
 	}
 	return &Redactor{strings.NewReplacer(pairs...)}
+}
+
+// spellings lists the forms in which a message may quote a secret: as it is, escaped, or line by line.
+func spellings(secret string) []string {
+	const shortestLine = 8
+	if len(secret) < shortestSecret {
+		return nil
+	}
+	escaped := quote(nil, secret)
+	forms := []string{secret, string(escaped[1 : len(escaped)-1])}
+	for line := range strings.Lines(secret) {
+		if line = strings.TrimSpace(line); len(line) >= shortestLine {
+			forms = append(forms, line)
+		}
+	}
+	return forms
 }
 
 // Redact returns s with the secrets masked.
@@ -42,77 +57,6 @@ func (r *Redactor) Redact(s string) string {
 		return s
 	}
 	return r.replacer.Replace(s)
-}
-
-const credentialWords = `passw(?:or)?d|passphrase|secret|token|credential|authorization|kubeconfig|` +
-	`(?:private|api|access|account|master|primary|secondary|shared|signing|encryption|license|client|ssh)[-_ .]?key|` +
-	`connection[-_ .]?string`
-
-var (
-	credentialKey = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)` + credentialWords + `|(?:^|[-_.:])(?:pwd|pass)$`)
-	})
-	// Keys that name or describe a credential without holding one.
-	harmlessKey = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:[a-z](?:Arn|Name|Length|Ref)|(?i:[-_](?:arn|name|length)))s?$|^additionalSecretOutputs$`)
-	})
-	// The groups are what stands before the credential and what stands after it.
-	credentialsInText = sync.OnceValue(func() []*regexp.Regexp {
-		return []*regexp.Regexp{
-			regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+(@)`),
-			regexp.MustCompile(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).*?(-----END |$)`),
-		}
-	})
-	credentialAssigned = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(
-			`(?i)((?:` + credentialWords + `)(?:[-_]?key)?(?:[ \t]*=|\\?["'][ \t]*:)[ \t]*)(?:\\?"[^"\n]*"|'[^'\n]*'|[^\s;&,]+)()`)
-	})
-	// Not for messages, in which "ExpiredToken: ..." starts an explanation.
-	credentialInYAML = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)(^[ \t-]*[\w.-]*(?:` + credentialWords + `)(?:[-_]?key)?:[ \t]+)\S.*()`)
-	})
-)
-
-func isCredentialKey(key string) bool {
-	return key != "" && credentialKey().MatchString(key) && !harmlessKey().MatchString(key)
-}
-
-// MaskCredentials masks what looks like a credential inside free text: the
-// password of a URL, a private key, or the value in password=value.
-func MaskCredentials(s string) string { return maskCredentials(s, false) }
-
-func maskCredentials(s string, inYAML bool) string {
-	const masked = "${1}" + credentialMask + "${2}"
-	if strings.Contains(s, "@") || strings.Contains(s, "PRIVATE KEY") {
-		for _, pattern := range credentialsInText() {
-			s = pattern.ReplaceAllString(s, masked)
-		}
-	}
-	if !mayAssignCredential(s) {
-		return s
-	}
-	var out strings.Builder
-	for line := range strings.Lines(s) {
-		if mayAssignCredential(line) {
-			if line = credentialAssigned().ReplaceAllString(line, masked); inYAML {
-				line = credentialInYAML().ReplaceAllString(line, masked)
-			}
-		}
-		out.WriteString(line)
-	}
-	return out.String()
-}
-
-// mayAssignCredential spares most text the patterns, which are slow on megabytes.
-// Base64 holds every short word, but has an equals sign only at its end.
-func mayAssignCredential(s string) bool {
-	if s = strings.TrimRight(s, "=\r\n"); !strings.Contains(s, "=") && !strings.Contains(s, ":") {
-		return false
-	}
-	lower := strings.ToLower(s)
-	return slices.ContainsFunc(
-		[]string{"pass", "secret", "token", "credential", "authorization", "kubeconfig", "key", "connection"},
-		func(word string) bool { return strings.Contains(lower, word) })
 }
 
 // secretPlaces is the union of the places at which several values have

@@ -150,7 +150,9 @@ func (v *Value) Plaintexts() (found []string) {
 
 func (v *Value) strings() (found []string) {
 	v.walk(func(v *Value) bool {
-		if v.kind == text && v.key != signatureKey {
+		// A short number is more often a port or a size, which would then be masked everywhere.
+		const shortestNumber = 6
+		if v.kind == text && v.key != signatureKey || v.kind == literal && len(v.text) >= shortestNumber {
 			found = append(found, v.text)
 		}
 		return true

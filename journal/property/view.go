@@ -1,6 +1,7 @@
 package property
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -75,18 +76,47 @@ func (w *View) Show(v *Value) []Line {
 // ShowRecord lists a whole entry or event. The states in it share their
 // secrets with each other and with related, the resource's other versions.
 func ShowRecord(options Options, record *Value, related ...*Value) []Line {
-	record.walk(func(v *Value) bool {
-		isBag := v.key == "inputs" || v.key == "outputs"
-		if isBag {
-			related = append(related, v)
-		}
-		return !isBag
-	})
-	w := NewView(options, related...)
+	w := NewView(options, append(related, record.bags()...)...)
 	if record.isContainer() {
 		w.showItems(record, place{inRecord: true}, Unchanged)
 	}
 	return w.lines
+}
+
+// bags returns the inputs and outputs of the states in a record.
+func (v *Value) bags() (found []*Value) {
+	v.walk(func(v *Value) bool {
+		isBag := v.key == "inputs" || v.key == "outputs"
+		if isBag {
+			found = append(found, v)
+		}
+		return !isBag
+	})
+	return found
+}
+
+// Masked returns the values that a record has in the clear and that a view of
+// it would mask, which a provider's message about it may repeat.
+func (v *Value) Masked() (found []string) {
+	const shortest = 6 // Shorter ones are words such as "none".
+	bags := v.bags()
+	w := NewView(Options{}, bags...)
+	var collect func(v *Value, at place)
+	collect = func(v *Value, at place) {
+		if mask := at.mask(v); mask == secretMask || mask == credentialMask {
+			if !v.isSecret() {
+				found = append(found, v.strings()...)
+			}
+		} else if mask == "" {
+			for i, item := range v.items {
+				collect(item, w.inside(at, v, item, i))
+			}
+		}
+	}
+	for _, bag := range bags {
+		collect(bag, place{secrets: w.secrets})
+	}
+	return slices.DeleteFunc(found, func(value string) bool { return len(value) < shortest })
 }
 
 // place is where a value stands.
@@ -105,6 +135,8 @@ func (w *View) inside(at place, parent, item *Value, index int) place {
 	inner := place{depth: at.depth + 1, label: item.key, secrets: at.secrets.at(item.key), credential: at.credential, inRecord: at.inRecord}
 	if parent.kind == list {
 		inner.label = "[" + strconv.Itoa(index) + "]"
+		afterFlag := index > 0 && index <= len(parent.items) && isCredentialFlag(parent.items[index-1].text)
+		inner.credential = inner.credential || afterFlag && !w.options.Reveal
 	}
 	if at.inRecord {
 		switch item.key {
@@ -118,22 +150,24 @@ func (w *View) inside(at place, parent, item *Value, index int) place {
 			return inner
 		}
 	}
-	key := item.key
-	if name := parent.nameOf(item); name != nil {
-		key = name.text
+	if name := parent.nameOf(item); name != nil && w.isCredentialKey(name.text) {
+		inner.credential = true
 	}
-	inner.credential = inner.credential || at.label != "propertyDependencies" && w.isCredentialKey(key)
+	inner.credential = inner.credential || at.label != "propertyDependencies" && w.isCredentialKey(item.key)
 	return inner
 }
 
 // nameOf returns the name that goes with item in a pair such as
 // {"name": "DB_PASSWORD", "value": "..."}, or nil.
 func (v *Value) nameOf(item *Value) *Value {
-	if !strings.EqualFold(item.key, "value") {
+	const value = "value"
+	cut := len(item.key) - len(value)
+	if cut < 0 || !strings.EqualFold(item.key[cut:], value) {
 		return nil
 	}
-	for _, other := range v.items {
-		if other.kind == text && (strings.EqualFold(other.key, "name") || strings.EqualFold(other.key, "key")) {
+	prefix := item.key[:cut]
+	for _, other := range v.items[:min(len(v.items), 16)] {
+		if other.kind == text && (strings.EqualFold(other.key, prefix+"name") || strings.EqualFold(other.key, prefix+"key")) {
 			return other
 		}
 	}
@@ -192,7 +226,7 @@ func (w *View) brief(v *Value, at place) (string, bool) {
 	case v.text == unknownMarker:
 		return "(known after the deployment)", true
 	case v.kind == literal:
-		return v.text, true
+		return w.redact(v.text), true
 	case strings.Contains(v.text, "\n") || v.embedded() != nil:
 		return "", false
 	default:

@@ -45,6 +45,9 @@ func TestCredentialsAreMaskedUntilRevealed(t *testing.T) {
 		`{"masterPassword":"hunter2"}`, `{"auth":{"api_key":["hunter2"]}}`, `{"env":[{"name":"DB_TOKEN","value":"hunter2"}]}`,
 		`{"url":"postgres://shop:hunter2@db/shop"}`, `{"script":"set -e\nexport SECRET_KEY=hunter2\n"}`, `{"values":"db:\n  password: hunter2\n"}`,
 		`{"pem":"-----BEGIN RSA PRIVATE KEY-----\nhunter2\n-----END RSA PRIVATE KEY-----"}`, `{"config":"{\"clientSecret\":\"hunter2\"}"}`,
+		`{"dbPwd":"hunter2"}`, `{"p":{"parameterKey":"DBPassword","parameterValue":"hunter2"}}`, `{"c":"Server=x;Pwd=hunter2;Port=1"}`,
+		`{"run":"psql --password hunter2 -v"}`, `{"args":["--api-token","hunter2"]}`, `{"url":"amqp://shop:a/hunter2@mq"}`,
+		`{"values":"password: |\n  one\n  hunter2\nport: 1\n"}`, `{"env":"PASSWORD=\"a\\\"hunter2\""}`,
 	} {
 		if got := diff(`{}`, properties, property.Options{}); strings.Contains(got, "hunter2") || !strings.Contains(got, "[hidden]") {
 			t.Errorf("not masked:\n%s", got)
@@ -55,6 +58,32 @@ func TestCredentialsAreMaskedUntilRevealed(t *testing.T) {
 	}
 	if got := diff(`{}`, `{"secretArn":"arn:1","passwordLength":16}`, property.Options{}); strings.Contains(got, "[hidden]") {
 		t.Errorf("these only describe a credential:\n%s", got)
+	}
+}
+
+func TestMessagesLoseCredentialsAndKeepExplanations(t *testing.T) {
+	for _, message := range []string{
+		"Authorization: Bearer hunter2 was refused", "bad password: hunter2", "map[password:hunter2]", `{Password:"hunter2" Port:1}`,
+		`{\"token\": \"hunter2\"}`, `{"plaintext":"\"hunter2\""}`,
+	} {
+		if got := property.MaskCredentials(message); strings.Contains(got, "hunter2") {
+			t.Errorf("%s became %s", message, got)
+		}
+	}
+	for _, message := range []string{
+		"ExpiredToken: it has expired", "invalid password: must be longer", "arn:aws:secretsmanager:eu:1:secret:db", "bypass=true",
+		"random:index/randomPassword:RandomPassword failed", "see https://example.com:8080/users/@me",
+	} {
+		if got := property.MaskCredentials(message); got != message {
+			t.Errorf("%s became %s", message, got)
+		}
+	}
+}
+
+func TestRedactorKnowsOtherSpellings(t *testing.T) {
+	redactor := property.NewRedactor([]string{`say "hunter2"`, "the first line\nhunter2 again"})
+	if got := redactor.Redact(`"say \"hunter2\""` + "\n    the first line\n    hunter2 again"); strings.Contains(got, "hunter2") {
+		t.Error(got)
 	}
 }
 
