@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -51,6 +52,28 @@ func TestPromptAnsweredNo(t *testing.T) {
 		t.Errorf("nothing should have happened: %+v", shown)
 	}
 	s.wantText(s.output("stacktail", "list"), "canceled")
+}
+
+// The UI must never take a step of a preview for the start of the update, and hide the prompt.
+func TestEveryCommandPromptsFirst(t *testing.T) {
+	s := newShop(t)
+	s.deploy("up")
+	for i, command := range []string{"up --refresh", "refresh", "import cloud:index:Bucket found bucket-1 --protect=false --generate-code=false", "destroy"} {
+		s.Named("db").Drift = map[string]string{"size": strconv.Itoa(i)}
+		terminal := s.onTerminal(strings.Fields("run -- pulumi " + command)...)
+		s.must(terminal.Await("Do you want to perform this", "> no"))
+		terminal.Type(up)
+		s.must(terminal.Await("> yes"))
+		terminal.Type(enter)
+		s.must(terminal.Await("✔ succeeded"))
+		s.awaitRecorded("stacktailExit")
+		terminal.Type("q")
+		s.wantExit(terminal, true, "succeeded after")
+		s.wantAlarms(s.verify())
+		if command == "destroy" {
+			s.wantText(terminal.Screen(), "pulumi stack rm dev") // Printed after the display, like the code of an import.
+		}
+	}
 }
 
 func TestPreviewOpensWhenItEnds(t *testing.T) {

@@ -63,8 +63,8 @@ func (o Op) Replaces() bool {
 	return o == CreateReplacement || o == ReadReplacement || o == ImportReplacement
 }
 
-// PendingOp is the plain step behind a pending operation's type, or NoOp.
-func PendingOp(pending string) Op { return findOp(pending, Op.Pending) }
+// pendingOp is the plain step behind a pending operation's type, or NoOp.
+func pendingOp(pending string) Op { return findOp(pending, Op.Pending) }
 
 func parseOp(name string) Op { return findOp(name, Op.String) }
 

@@ -93,7 +93,7 @@ func (c *converter) shippingBegin(operation *wireOperation, e *Entry) {
 	if operation == nil {
 		return
 	}
-	if e.Op = PendingOp(operation.Type); e.Op == NoOp {
+	if e.Op = pendingOp(operation.Type); e.Op == NoOp {
 		e.setUnknown(fmt.Sprintf("operation type %.40q", operation.Type))
 		return
 	}

@@ -16,7 +16,7 @@ import (
 type Options struct {
 	// Command is the Pulumi program and its arguments.
 	Command []string
-	// Output is the path of the recording; if empty, a new file in [Directory].
+	// Output is the path of the recording; if empty, a new file in the state directory.
 	Output string
 	// Warn is told, from any goroutine, of what the recording lacks.
 	Warn func(message string)

@@ -18,8 +18,8 @@ import (
 
 const extension = ".jsonl"
 
-// Directory is where recordings are kept.
-func Directory() (string, error) {
+// stateDirectory is where recordings are kept.
+func stateDirectory() (string, error) {
 	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
 		return filepath.Join(state, "stacktail"), nil
 	}
@@ -33,7 +33,7 @@ func Directory() (string, error) {
 
 // createRecording gives names that sort by time.
 func createRecording(verb string, now time.Time) (*os.File, error) {
-	directory, err := Directory()
+	directory, err := stateDirectory()
 	if err == nil {
 		err = os.MkdirAll(directory, 0o700)
 	}
@@ -67,9 +67,9 @@ func InProgress(path string) bool {
 	return isHeld(file)
 }
 
-// Paths lists the recordings in [Directory], oldest first.
+// Paths lists the recordings in the state directory, oldest first.
 func Paths() ([]string, error) {
-	directory, err := Directory()
+	directory, err := stateDirectory()
 	if err != nil {
 		return nil, err
 	}

@@ -31,32 +31,32 @@ func Summary(w io.Writer, m replay.Moment, printed string, withOutputs bool) err
 	if shown > mostFindings {
 		p.line("… and ", plain.Count(shown-mostFindings, "more finding", "more findings"))
 	}
-	for _, line := range strayErrors(m, printed) {
-		p.line(line)
-	}
 	if withOutputs {
 		p.outputs(m)
+	}
+	for _, line := range outsideEvents(m, printed) {
+		p.line(line)
 	}
 	return p.Flush()
 }
 
-// strayErrors returns what Pulumi printed from its first error or panic that no event holds.
-func strayErrors(m replay.Moment, printed string) []string {
-	const mostLines = 40
+// outsideEvents returns what Pulumi printed that no event holds: all that follows
+// its display, such as the code that an import generates, or from an earlier error on.
+func outsideEvents(m replay.Moment, printed string) []string {
 	h := m.History()
 	inEvents := func(text string) bool {
 		return slices.ContainsFunc(m.Messages(), func(at replay.Position) bool { return strings.Contains(h.Step(at).Entry.Detail.Text, text) })
 	}
-	lines := strings.Split(strings.ReplaceAll(plain.Uncoloured(printed), "\r", ""), "\n")
-	first := slices.IndexFunc(lines, func(line string) bool {
-		label, text, _ := strings.Cut(line, ": ")
-		return (label == "error" || label == "panic" || label == "fatal error") && !inEvents(strings.TrimSpace(text))
-	})
-	if first < 0 {
-		return nil
+	lines := plain.Lines(h.Redactor().Redact(strings.ReplaceAll(plain.Uncoloured(printed), "\r", "")))
+	for i, line := range lines {
+		switch label, text, _ := strings.Cut(line, ": "); {
+		case label == "Duration":
+			return lines[i+1:]
+		case (label == "error" || label == "panic" || label == "fatal error") && !inEvents(strings.TrimSpace(text)):
+			return lines[i:]
+		}
 	}
-	lines = plain.Lines(h.Mask(strings.Join(lines[first:], "\n")))
-	return lines[:min(len(lines), mostLines)]
+	return nil
 }
 
 func (p page) conclusion(m replay.Moment) {

@@ -63,7 +63,7 @@ func (t *Terminal) read() {
 	defer close(t.closed)
 	for buffer := make([]byte, 64<<10); ; {
 		n, err := t.Pty.Read(buffer)
-		t.Look(func(e *vt.Emulator) {
+		t.look(func(e *vt.Emulator) {
 			t.raw = append(t.raw, buffer[:n]...)
 			_, _ = e.Write(buffer[:n])
 		})
@@ -77,8 +77,7 @@ func (t *Terminal) read() {
 	}
 }
 
-// Look lends the emulator.
-func (t *Terminal) Look(look func(*vt.Emulator)) {
+func (t *Terminal) look(look func(*vt.Emulator)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	look(t.emulator)
@@ -86,19 +85,19 @@ func (t *Terminal) Look(look func(*vt.Emulator)) {
 
 // Screen is the text that is on the screen.
 func (t *Terminal) Screen() (text string) {
-	t.Look(func(e *vt.Emulator) { text = e.String() })
+	t.look(func(e *vt.Emulator) { text = e.String() })
 	return text
 }
 
 // Raw is all that the program has written.
 func (t *Terminal) Raw() (text string) {
-	t.Look(func(*vt.Emulator) { text = string(t.raw) })
+	t.look(func(*vt.Emulator) { text = string(t.raw) })
 	return text
 }
 
 // Restored reports whether the terminal is back on its main screen, with a cursor.
 func (t *Terminal) Restored() (restored bool) {
-	t.Look(func(e *vt.Emulator) { restored = !e.IsAltScreen() && !e.CursorHidden() })
+	t.look(func(e *vt.Emulator) { restored = !e.IsAltScreen() && !e.CursorHidden() })
 	return restored
 }
 
@@ -133,7 +132,7 @@ func (t *Terminal) Type(keys string) { _, _ = t.Pty.WriteString(keys) }
 
 // Resize changes the size of the window.
 func (t *Terminal) Resize(width, height int) error {
-	t.Look(func(e *vt.Emulator) { e.Resize(width, height) })
+	t.look(func(e *vt.Emulator) { e.Resize(width, height) })
 	return pty.Setsize(t.Pty, size(width, height))
 }
 
