@@ -105,9 +105,11 @@ func TestQuittingEarlyReturnsToPulumi(t *testing.T) {
 	terminal := s.onTerminal("run", "--", "pulumi", "up", "--yes", "--diff")
 	s.must(terminal.Await("● live", "● db "))
 	terminal.Type("q")
-	s.must(terminal.Await("cloud:index:Database: (create)"))
-	terminal.Type(ctrlZ)
-	s.must(terminal.Await("^Z"))
+	s.must(terminal.Await(`firewall: "firewall-`, "Updating (dev)"))
+	s.await("the echo of Ctrl-Z, which must stop nothing", func() bool {
+		terminal.Type(ctrlZ)
+		return strings.Count(terminal.Raw(), "^Z") >= 5
+	})
 	s.release()
 	s.wantExit(terminal, true, "Duration:", "recorded in")
 	s.wantWhole()

@@ -72,15 +72,12 @@ const separators = " \t\r\n,"
 
 // skipSeparators reports whether any text follows them.
 func (w *window) skipSeparators() bool {
+	// Files that were joined have a byte-order mark where each began.
+	const mark = "\ufeff"
 	for {
-		// Files that were joined have a byte-order mark where each began.
-		const mark = "\ufeff"
-		rest := bytes.TrimLeft(bytes.TrimPrefix(bytes.TrimLeft(w.unread, separators), []byte(mark)), separators)
-		if w.advance(len(w.unread) - len(rest)); len(rest) > 0 && (w.err != nil || !bytes.HasPrefix([]byte(mark), rest)) {
-			return true
-		}
-		if !w.fill() && len(w.unread) == 0 {
-			return false
+		w.advance(len(w.unread) - len(bytes.TrimLeft(w.unread, separators+mark)))
+		if !bytes.HasPrefix([]byte(mark), w.unread) || !w.fill() {
+			return len(w.unread) > 0
 		}
 	}
 }
