@@ -43,10 +43,13 @@ type Input struct {
 
 // Decoder turns bytes into records. The inputs of one [Log] take less memory if
 // they share a Decoder. The zero value is ready, and keeps no properties.
+// It is for use by one goroutine.
 type Decoder struct {
 	// Spool keeps the bytes of the records.
 	Spool *Spool
 	pool  pool
+	// single is the converter of [Decoder.Entry].
+	single *converter
 }
 
 func (d *Decoder) converter() *converter { return &converter{spool: d.Spool, pool: &d.pool} }

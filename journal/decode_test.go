@@ -184,7 +184,7 @@ func FuzzDecode(f *testing.F) {
 		if diff := cmp.Diff(digest(strings.NewReader(text)), digest(iotest.OneByteReader(strings.NewReader(text)))); diff != "" {
 			t.Errorf("cutting the text changed it:\n%s", diff)
 		}
-		e := journal.ParseEntry([]byte(text))
+		e := new(journal.Decoder).Entry([]byte(text))
 		if e == nil {
 			return
 		}

@@ -142,9 +142,12 @@ func digest(text []byte) uint64 {
 	return xxh3.Hash(text)
 }
 
-// ParseEntry returns the entry or event that a line holds, without its properties, or nil.
-func ParseEntry(line []byte) *Entry {
-	record, _ := new(Decoder).converter().decodeRecord(line, true)
+// Entry returns the entry or event that one line holds, or nil.
+func (d *Decoder) Entry(line []byte) *Entry {
+	if d.single == nil {
+		d.single = d.converter()
+	}
+	record, _ := d.single.decodeRecord(line, true)
 	return record.entry
 }
 

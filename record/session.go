@@ -29,9 +29,10 @@ type Session struct {
 	cmd  *exec.Cmd
 
 	// file is nil if no recording could be created.
-	file   *os.File
-	writer *journal.Writer
-	tap    *tap
+	file    *os.File
+	writer  *journal.Writer
+	tap     *tap
+	decoder journal.Decoder
 	// broken is closed once the recording cannot be written.
 	broken    chan struct{}
 	breakOnce sync.Once
@@ -120,7 +121,7 @@ func (s *Session) start(afterExit func()) error {
 
 func (s *Session) take(event []byte) {
 	arrived := time.Now()
-	s.observe(journal.ParseEntry(event))
+	s.observe(s.decoder.Entry(event))
 	s.check(s.writer.AppendEvent(event, arrived))
 }
 

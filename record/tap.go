@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"stacktail/watch"
 )
@@ -32,7 +33,11 @@ func newTap(own string, cmd *exec.Cmd) (t *tap, err error) {
 		// Reading from it would take the events away from their reader.
 		return nil, errors.New("its --event-log is not a regular file")
 	}
+	options := watch.Options{SkipExisting: true}
 	if own == "" {
+		// Waking for each event of a burst would take time from Pulumi. The user's own
+		// log gets no such rest, as it is truncated sooner than that.
+		options.Idle = func() { time.Sleep(5 * time.Millisecond) }
 		if t.scratch, err = NewScratch(); err != nil {
 			return nil, err
 		}
@@ -43,7 +48,7 @@ func newTap(own string, cmd *exec.Cmd) (t *tap, err error) {
 	cmd.Env = append(os.Environ(), "PULUMI_DEBUG_COMMANDS=true")
 	var ctx context.Context
 	ctx, t.stop = context.WithCancel(context.Background())
-	t.file = watch.Follow(ctx, t.path, watch.Options{SkipExisting: true})
+	t.file = watch.Follow(ctx, t.path, options)
 	return t, nil
 }
 

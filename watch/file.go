@@ -23,11 +23,11 @@ const (
 	Replaced
 )
 
-const defaultPoll = 100 * time.Millisecond
+const defaultPoll = 250 * time.Millisecond
 
 // Options adjust how a file is followed. The zero value suits most uses.
 type Options struct {
-	// Poll is the longest time between two looks; 100 ms if zero.
+	// Poll is the longest time between two looks; 250 ms if zero.
 	Poll time.Duration
 	// PollOnly turns file system notifications off.
 	PollOnly bool

@@ -44,9 +44,10 @@ func play(ctx context.Context, path string, recording []byte, speed float64) err
 		return err
 	}
 	writer := journal.NewWriter(file)
+	var decoder journal.Decoder
 	var clock int64
 	for line := range bytes.Lines(recording) {
-		e := journal.ParseEntry(line)
+		e := decoder.Entry(line)
 		switch {
 		case err != nil || ctx.Err() != nil:
 		case e == nil:

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strconv"
-	"time"
 
 	"stacktail/e2e/program"
 	"stacktail/e2e/rig"
@@ -24,23 +24,28 @@ func compare(work string, ours, theirs cost) {
 		theirs.wall.Seconds()/ours.wall.Seconds(), theirs.cpu.Seconds()/ours.cpu.Seconds(), theirs.megabytes/ours.megabytes))
 }
 
+// versus alternates two commands, so that a slow spell of the machine falls on both.
+func (b bench) versus(work string, ours, theirs []string) {
+	const rounds = 5
+	var own, other []cost
+	for range rounds {
+		own, other = append(own, b.median(3, ours[0], ours[1:]...)), append(other, b.median(1, theirs[0], theirs[1:]...))
+	}
+	compare(work, medianOf(own), medianOf(other))
+}
+
 func (b bench) peers() {
-	const ownRuns, peerRuns = 9, 3
+	b.Env = append(b.Env, "PULUMI_DEBUG_COMMANDS=true")
 	f := b.write(workload.Typical(typicalSize))
 	heading("Work", "stacktail", "Peer", "Ratios")
 	for _, command := range []string{"check", "export"} {
-		compare("`"+command+"` on the journal", b.median(ownRuns, "stacktail", command, f.Base, f.Journal), b.median(peerRuns, "peer", command, f.Base, f.Journal))
+		b.versus("`"+command+"` on the journal", []string{"stacktail", command, f.Base, f.Journal}, []string{"peer", command, f.Base, f.Journal})
 	}
-	replayEvents := b.Command("pulumi", "replay-events", "update", f.Events, "--non-interactive")
-	replayEvents.Env = append(replayEvents.Env, "PULUMI_DEBUG_COMMANDS=true")
-	compare("`show` on the events", b.median(ownRuns, "stacktail", "show", f.Events), run(replayEvents))
+	b.versus("`show` on the events", []string{"stacktail", "show", f.Events}, []string{"pulumi", "replay-events", "update", f.Events})
 
-	var costs []cost
-	for _, size := range []int{typicalSize / 2, 5 * typicalSize} {
-		f = b.write(workload.Typical(size))
-		costs = append(costs, b.median(ownRuns, "stacktail", "check", f.Base, f.Journal))
-	}
-	compare("`check` on 10,000 resources, against itself on 100,000", costs[0], costs[1])
+	f, large := b.write(workload.Typical(typicalSize/2)), write(workload.Typical(5*typicalSize), filepath.Join(b.Root, "large"))
+	b.versus("`check` on 10,000 resources, against itself on 100,000",
+		[]string{"stacktail", "check", f.Base, f.Journal}, []string{"stacktail", "check", large.Base, large.Journal})
 }
 
 func (b bench) shapes() {
@@ -63,10 +68,10 @@ func (b bench) shapes() {
 // recording alternates plain and recorded updates of every resource. The exports
 // are taken out of the comparison by a wrapper that fails them at once.
 func (b bench) recording() {
-	const size, pairs = 1000, 5
-	check(b.Init("dev"))
+	const size = 1000
+	check(errors.Join(b.Init("dev"), b.Script(rig.NoExport)))
 	revision := 0
-	update := func(args ...string) cost {
+	update := func(skipCheckpoints bool, args ...string) cost {
 		var p program.Program
 		revision++
 		for i := range size {
@@ -76,18 +81,22 @@ func (b bench) recording() {
 		}
 		check(b.Write(p))
 		cmd := b.Command(args[0], append(args[1:], "up", "--yes")...)
-		// Saving the whole state after each step would hide any cost of ours behind minutes of Pulumi's.
-		cmd.Env = append(cmd.Env, "PULUMI_SKIP_CHECKPOINTS=true")
+		cmd.Env = append(cmd.Env, fmt.Sprint("PULUMI_SKIP_CHECKPOINTS=", skipCheckpoints))
 		return run(cmd)
 	}
-	check(b.Script(rig.NoExport))
-	update("pulumi")
-	var plain, recorded []cost
-	for range pairs {
-		plain, recorded = append(plain, update("pulumi")), append(recorded, update("stacktail", "record", "--", rig.ScriptPath))
+	update(true, "pulumi")
+	heading("An update of 1,000 resources", "Pairs", "Plain", "Recorded", "Added")
+	for _, mode := range []struct {
+		name  string
+		skip  bool
+		pairs int
+	}{{"Default settings", false, 3}, {"With `PULUMI_SKIP_CHECKPOINTS`", true, 15}} {
+		var plain, recorded []cost
+		for range mode.pairs {
+			plain, recorded = append(plain, update(mode.skip, "pulumi")), append(recorded, update(mode.skip, "stacktail", "record", "--", rig.ScriptPath))
+		}
+		without, with := medianOf(plain).wall.Seconds(), medianOf(recorded).wall.Seconds()
+		line(mode.name, strconv.Itoa(mode.pairs), fmt.Sprintf("%.2f s", without), fmt.Sprintf("%.2f s", with), fmt.Sprintf("%.1f%%", 100*(with/without-1)))
 	}
-	without, with := medianOf(plain).wall, medianOf(recorded).wall
-	heading("An update of 1,000 resources", "Plain", "Recorded", "Added", "One export")
-	line("Median of 5", without.Round(time.Millisecond).String(), with.Round(time.Millisecond).String(),
-		fmt.Sprintf("%.1f%%", 100*(with.Seconds()/without.Seconds()-1)), milliseconds(b.median(3, "pulumi", "stack", "export").wall)+" ms")
+	fmt.Printf("\nEach of the two exports takes %s ms more.\n", milliseconds(b.median(3, "pulumi", "stack", "export").wall))
 }

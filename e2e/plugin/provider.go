@@ -114,8 +114,10 @@ func passGate(ctx context.Context, gate string) error {
 		return err
 	}
 	for ctx.Err() == nil {
-		if _, err := os.Stat(gate); err == nil {
-			return nil
+		_, missing := os.Stat(gate)
+		// Without its mark, the test that made the gate is over.
+		if _, err := os.Stat(gate + ".reached"); missing == nil || err != nil {
+			return err
 		}
 		time.Sleep(10 * time.Millisecond)
 	}

@@ -76,7 +76,10 @@ func properties(r resource, i, version int) string {
 	var s strings.Builder
 	fmt.Fprintf(&s, `"name":%q,"revision":%d,"enabled":true,"memorySize":512,"timeout":30.5,"network":"net-%08x","region":"eu-west-1",`, r.name, version, i*7919)
 	fmt.Fprintf(&s, `"policy":"{\"Version\":\"2012-10-17\",\"Statement\":[{\"Effect\":\"Allow\",\"Action\":[\"storage:Get\",\"storage:Put\"],\"Resource\":\"%s/*\"}]}",`, r.name)
-	s.WriteString(`"password":{"4dabf18193072939515e22adb298388d":"1b47061264138c4ac30d75fd1eb44270","ciphertext":"` + ciphertext + `"},"rules":[`)
+	if i%20 == 0 {
+		s.WriteString(`"password":{"4dabf18193072939515e22adb298388d":"1b47061264138c4ac30d75fd1eb44270","ciphertext":"` + ciphertext + `"},`)
+	}
+	s.WriteString(`"description":"Serves one tenant of the shop. It is managed by Pulumi, so a change that is made by hand will be undone.","rules":[`)
 	for rule := range 4 {
 		fmt.Fprintf(&s, `{"protocol":"tcp","fromPort":%d,"toPort":%d,"cidrBlocks":["10.%d.0.0/16"],"self":false},`, 8000+rule, 8100+rule, i%250)
 	}
