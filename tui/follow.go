@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"stacktail/replay"
 	"stacktail/replay/live"
 )
 
@@ -12,11 +13,14 @@ const (
 	// restBetweenChanges leaves room for keys while a writer floods the file.
 	restBetweenChanges = 12 * time.Millisecond
 	loadingTick        = 100 * time.Millisecond
+	// restfulTick moves the clocks once nothing runs and nothing has happened for as long.
+	restfulTick = 5 * time.Second
 )
 
 // following is what keeps the screen up with the feed and the clock.
 type following struct {
-	ticking bool
+	// nextTick is when the screen will next be woken.
+	nextTick time.Time
 	// newer waits until the view is live again.
 	newer *live.Feed
 }
@@ -28,6 +32,7 @@ type changedMsg struct {
 
 type newerMsg struct{ feed *live.Feed }
 
+// tickMsg only causes a frame.
 type tickMsg struct{}
 
 func awaitChange(feed *live.Feed, rest time.Duration) tea.Cmd {
@@ -105,13 +110,17 @@ func (m *model) ready() bool { return m.Start == nil && m.state.History.Last() >
 func (m *model) scheduleTick() {
 	wait := time.Second
 	switch {
-	case m.ticking || m.state.Ended:
+	case m.state.Ended:
 		return
 	case m.state.Loading || m.Start != nil:
 		wait = loadingTick
 	case !m.ready() || !m.live || m.view().Closed():
 		return
+	case m.view().Counts[replay.Running] == 0 && m.state.Quiet(m.now) > restfulTick:
+		wait = restfulTick
 	}
-	m.ticking = true
-	m.issue(tea.Tick(wait, func(time.Time) tea.Msg { return tickMsg{} }))
+	if due := m.now.Add(wait); !m.nextTick.After(m.now) || due.Before(m.nextTick) {
+		m.nextTick = due
+		m.issue(tea.Tick(wait, func(time.Time) tea.Msg { return tickMsg{} }))
+	}
 }

@@ -102,8 +102,6 @@ func (m *model) dispatch(msg tea.Msg) {
 		m.changed(msg)
 	case newerMsg:
 		m.offer(msg.feed)
-	case tickMsg:
-		m.ticking = false
 	case playMsg:
 		m.advance(msg)
 	}

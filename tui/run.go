@@ -50,6 +50,8 @@ func Run(ctx context.Context, screen io.Writer, options Options) error {
 	}
 	m := newModel(options)
 	m.done = ctx.Done()
-	_, err := tea.NewProgram(m, tea.WithOutput(screen), tea.WithoutSignalHandler()).Run()
+	// The renderer wakes at this rate for half a second after each frame, which is much of the cost of an idle screen.
+	const framesPerSecond = 40
+	_, err := tea.NewProgram(m, tea.WithOutput(screen), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler()).Run()
 	return errors.Join(err, m.err)
 }

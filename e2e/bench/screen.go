@@ -39,7 +39,7 @@ func (b bench) start(awaited string, args ...string) *termtest.Terminal {
 func medianTime(samples int, act func(i int)) string {
 	times := make([]time.Duration, samples)
 	for i := range times {
-		time.Sleep(50 * time.Millisecond)
+		time.Sleep(time.Duration(40+i%25) * time.Millisecond) // Out of step with the frames.
 		started := time.Now()
 		act(i)
 		times[i] = time.Since(started)
@@ -63,16 +63,17 @@ func (b bench) followLarge(f workload.Files) {
 	terminal := b.start("● live", f.Base, file.Name())
 	defer terminal.Close()
 	line("20,000 resources are loaded after", milliseconds(time.Since(started))+" ms")
+	seconds := func() float64 {
+		return (process(terminal, "stat", ") ", 11) + process(terminal, "stat", ") ", 12)) / 100
+	}
+	time.Sleep(time.Second)
+	before := seconds()
+	time.Sleep(idle)
+	line("An idle follow, with the clocks of running operations moving, uses", fmt.Sprintf("%.2f%% of a core", 100*(seconds()-before)/idle.Seconds()))
 	line("An appended entry is on the screen after", medianTime(samples, func(i int) {
 		must(file.Write(rest[i]))
 		check(terminal.Await(fmt.Sprint("entry ", whole-samples+i+1)))
 	}))
-	seconds := func() float64 {
-		return (process(terminal, "stat", ") ", 11) + process(terminal, "stat", ") ", 12)) / 100
-	}
-	before := seconds()
-	time.Sleep(idle)
-	line("An idle follow uses", fmt.Sprintf("%.2f%% of a core", 100*(seconds()-before)/idle.Seconds()))
 	line("Peak memory", fmt.Sprintf("%.0f MB", process(terminal, "status", "VmHWM:", 0)/1024))
 }
 
