@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -71,9 +72,11 @@ func (a *app) load(paths []string, spool *journal.Spool) (*replay.History, error
 	if err != nil {
 		return nil, err
 	}
-	// Most of what is allocated is kept until the command ends, so collections would free little.
+	// Most of what is allocated is kept until the command ends, so collections would free
+	// little. The ballast takes no memory, as it is never touched, and puts off the first.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
+		debug.SetGCPercent(300)
+		defer runtime.KeepAlive(make([]byte, 32<<20))
 	}
 	return live.Load(spool, opened...)
 }

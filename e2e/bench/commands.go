@@ -90,13 +90,20 @@ func (b bench) recording() {
 		name  string
 		skip  bool
 		pairs int
-	}{{"Default settings", false, 3}, {"With `PULUMI_SKIP_CHECKPOINTS`", true, 15}} {
-		var plain, recorded []cost
-		for range mode.pairs {
-			plain, recorded = append(plain, update(mode.skip, "pulumi")), append(recorded, update(mode.skip, "stacktail", "record", "--", rig.ScriptPath))
+	}{{"Default settings", false, 5}, {"With `PULUMI_SKIP_CHECKPOINTS`", true, 15}} {
+		// The order turns round in each pair, so that a drift of the machine falls on both.
+		var costs [2][]cost
+		for i := range 2 * mode.pairs {
+			side := (i + 1) / 2 % 2
+			costs[side] = append(costs[side], update(mode.skip, [][]string{{"pulumi"}, {"stacktail", "record", "--", rig.ScriptPath}}[side]...))
 		}
-		without, with := medianOf(plain).wall.Seconds(), medianOf(recorded).wall.Seconds()
-		line(mode.name, strconv.Itoa(mode.pairs), fmt.Sprintf("%.2f s", without), fmt.Sprintf("%.2f s", with), fmt.Sprintf("%.1f%%", 100*(with/without-1)))
+		line(mode.name, strconv.Itoa(mode.pairs), spread(costs[0]), spread(costs[1]),
+			fmt.Sprintf("%.1f%%", 100*(medianOf(costs[1]).wall.Seconds()/medianOf(costs[0]).wall.Seconds()-1)))
 	}
 	fmt.Printf("\nEach of the two exports takes %s ms more.\n", milliseconds(b.median(3, "pulumi", "stack", "export").wall))
+}
+
+func spread(costs []cost) string {
+	median := medianOf(costs) // Which sorts them.
+	return fmt.Sprintf("%.2f s (%.2f to %.2f)", median.wall.Seconds(), costs[0].wall.Seconds(), costs[len(costs)-1].wall.Seconds())
 }
