@@ -13,7 +13,7 @@ const credentialMask = "[hidden]"
 // credentialWords are in lower case and without separators.
 var credentialWords = sync.OnceValue(func() []string {
 	words := strings.Fields("password passwd passphrase secret secretkey token credential credentials authorization kubeconfig connectionstring")
-	for _, kind := range strings.Fields("private api access account master primary secondary shared signing encryption license client ssh") {
+	for kind := range strings.FieldsSeq("private api access account master primary secondary shared signing encryption license client ssh") {
 		words = append(words, kind+"key")
 	}
 	return words
