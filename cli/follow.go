@@ -59,8 +59,9 @@ func mistypedCommand(root *cobra.Command, args []string) error {
 		return nil
 	}
 	root.SuggestionsMinimumDistance = min(2, len(args[0])/2)
-	if _, err := os.Stat(args[0]); err != nil && len(root.SuggestionsFor(args[0])) > 0 {
-		return fmt.Errorf("there is no command or file %q; did you mean %s? To wait for a file, write ./%[1]s", args[0], root.SuggestionsFor(args[0])[0])
+	meant := root.SuggestionsFor(args[0])
+	if _, err := os.Stat(args[0]); err != nil && len(meant) > 0 {
+		return fmt.Errorf("there is no command or file %q; did you mean %s? To wait for a file, write ./%[1]s", args[0], meant[0])
 	}
 	return nil
 }

@@ -37,11 +37,19 @@ func (a *app) open(paths []string) (opened []journal.Input, err error) {
 
 func checkReadable(path string) error {
 	info, err := os.Stat(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("%s: %w", path, pathErr.Err)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
-	if err == nil && info.IsDir() {
+	if info.IsDir() {
 		return fmt.Errorf("%s: is a directory; name the files in it", path)
+	}
+	return nil
+}
+
+// withoutPath leaves the cause alone, for a message that names the file as the user did.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
 	}
 	return err
 }

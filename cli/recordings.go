@@ -62,7 +62,7 @@ const lookEvery = 250 * time.Millisecond
 func (a *app) followRecordings() error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	path, err := record.Newest()
+	path, err := record.Newest("")
 	if err != nil {
 		return err
 	}
@@ -108,9 +108,9 @@ func (a *app) offerRecordings(ctx context.Context, path string, newer chan<- *li
 func awaitRecording(ctx context.Context, current string) (newest string) {
 	await(ctx, func() bool {
 		if !record.InProgress(current) {
-			newest, _ = record.Newest() // A directory that cannot be read holds nothing new.
+			newest, _ = record.Newest(current) // A directory that cannot be read holds nothing new.
 		}
-		return newest > current
+		return newest != ""
 	})
 	return newest
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"sync"
 	"time"
 
 	"stacktail/journal"
@@ -46,9 +47,11 @@ func (s *Session) exportFinal() ([]byte, error) {
 	return state, err
 }
 
+var urnMember = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"urn": ?"(urn:pulumi:[^"]*)`) })
+
 // firstStack returns "project/stack" of the first resource in a JSON text, or "".
 func firstStack(text []byte) string {
-	if match := regexp.MustCompile(`"urn": ?"(urn:pulumi:[^"]*)`).FindSubmatch(text); match != nil {
+	if match := urnMember().FindSubmatch(text); match != nil {
 		return journal.StackOf(string(match[1]))
 	}
 	return ""

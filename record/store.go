@@ -86,10 +86,14 @@ func Paths() ([]string, error) {
 	return paths, err
 }
 
-// Newest returns the path of the latest recording that has begun, or "".
-func Newest() (string, error) {
+// Newest returns the path of the latest recording that has begun, or "" if none
+// is later than the one at after.
+func Newest(after string) (string, error) {
 	paths, err := Paths()
 	for _, path := range slices.Backward(paths) {
+		if path <= after {
+			break
+		}
 		if _, err := Describe(path); err == nil {
 			return path, nil
 		}

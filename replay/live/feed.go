@@ -1,7 +1,7 @@
 // Package live keeps a [replay.History] up to date with files that grow.
 //
 // It holds the goroutines and the clock that package replay does without: one
-// goroutine reads and orders records, another replays them, and any number of
+// goroutine decodes records, another orders and replays them, and any number of
 // viewers borrow the result.
 package live
 
