@@ -150,13 +150,31 @@ func TestKillingPulumi(t *testing.T) {
 	s.must(s.Script(`printf $$ > pid; exec pulumi "$@"`))
 	terminal := s.onTerminal("run", "--", rig.ScriptPath, "up", "--yes")
 	s.awaitRunning()
-	pid, err := strconv.Atoi(s.read(filepath.Join(s.Project, "pid")))
-	s.must(err)
-	s.must(syscall.Kill(pid, syscall.SIGKILL))
+	s.kill(filepath.Join(s.Project, "pid"))
 	s.must(terminal.Await("interrupted while creating"))
 	terminal.Type("q")
 	if status := terminal.Wait(); status != 128+int(syscall.SIGKILL) {
 		t.Errorf("status %d", status)
 	}
 	s.wantText(strings.Join(s.verify().alarms(), " "), "pending-operation")
+}
+
+func TestKillingTheProvider(t *testing.T) {
+	s := newShop(t)
+	s.hold()
+	terminal := s.onTerminal("run", "--", "pulumi", "up", "--yes")
+	s.awaitRunning()
+	s.kill(s.Named("db").Gate + ".reached")
+	s.must(terminal.Await("db: creating failed"))
+	s.awaitRecorded("stacktailExit")
+	terminal.Type("q")
+	s.wantExit(terminal, false, "recorded in")
+	s.wantAlarms(s.verify(), "operation-failed")
+}
+
+func (s *shop) kill(pidFile string) {
+	s.t.Helper()
+	pid, err := strconv.Atoi(s.read(pidFile))
+	s.must(err)
+	s.must(syscall.Kill(pid, syscall.SIGKILL))
 }

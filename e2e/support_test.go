@@ -114,8 +114,8 @@ func (s *shop) release() { s.must(os.WriteFile(s.Named("db").Gate, nil, 0o600)) 
 func (s *shop) awaitHeld() {
 	s.t.Helper()
 	s.await("the provider to reach db", func() bool {
-		_, err := os.Stat(s.Named("db").Gate + ".reached")
-		return err == nil
+		info, err := os.Stat(s.Named("db").Gate + ".reached")
+		return err == nil && info.Size() > 0
 	})
 }
 

@@ -70,6 +70,12 @@ func TestWarningsOfEarlierEpochsStayInReach(t *testing.T) {
 	u.press("enter").sees("epoch 2/4 entry 38", "not earlier")
 }
 
+func TestPolicyViolationsAndProgramOutputAreReadable(t *testing.T) {
+	u := open(t, `{"sequence":0,"timestamp":1,"stdoutEvent":{"message":"<{%fg 2%}>built<{%reset%}> the image\n"}}
+		{"sequence":1,"timestamp":1,"policyEvent":{"policyPackName":"safe","policyName":"no-public","enforcementLevel":"mandatory","message":"<{%bold%}>it is public"}}`)
+	u.press("o").sees("built the image", "policy safe/no-public (mandatory): it is public", "not <{%")
+}
+
 func TestMouse(t *testing.T) {
 	u := open(t, demo(t, "second")).resize(140, 40)
 	u.click("thumbnailer", tea.MouseLeft).sees("Requires ─ thumbnailer")
@@ -77,6 +83,8 @@ func TestMouse(t *testing.T) {
 	u.click("summary", tea.MouseWheelUp).sees("paused")
 	u.Update(tea.MouseClickMsg{X: 1, Y: 38, Button: tea.MouseLeft})
 	u.sees("epoch 2/2 start")
+	u.Update(tea.MouseMotionMsg{X: 138, Y: 38, Button: tea.MouseLeft})
+	u.sees("epoch 2/2 entry 44")
 	u.resize(80, 24).click("Aliases", tea.MouseLeft).sees("[Aliases]")
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -110,7 +111,7 @@ func (p *provider) work(ctx context.Context, name, urn string) error {
 }
 
 func passGate(ctx context.Context, gate string) error {
-	if err := os.WriteFile(gate+".reached", nil, 0o600); err != nil {
+	if err := os.WriteFile(gate+".reached", []byte(strconv.Itoa(os.Getpid())), 0o600); err != nil {
 		return err
 	}
 	for ctx.Err() == nil {

@@ -29,7 +29,7 @@ type Resource struct {
 
 	// The rest is what the provider does when it creates, updates or deletes the resource.
 	Delay time.Duration
-	// Gate is a file that it waits for, after it has made one named Gate + ".reached".
+	// Gate is a file that it waits for, after it has made one named Gate + ".reached" that holds its process ID.
 	Gate string
 	// Statuses are spread over the delay.
 	Statuses []string
