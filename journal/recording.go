@@ -18,6 +18,13 @@ type Header struct {
 	Command string `json:"command"`
 	// Started is in Unix milliseconds.
 	Started int64 `json:"started"`
+	// Engine names the tool that ran. It is empty in the earliest recordings.
+	Engine string `json:"engine,omitempty"`
+	// Stack names what was deployed, where the recorder knew that at the start.
+	Stack string `json:"stack,omitempty"`
+	// Commit and Branch are those of the git checkout that was deployed, if there was one.
+	Commit string `json:"commit,omitempty"`
+	Branch string `json:"branch,omitempty"`
 }
 
 // Exit is the last line of a recording whose command ended.
@@ -26,6 +33,10 @@ type Exit struct {
 	Result Result `json:"result"`
 	// Ended is in Unix milliseconds.
 	Ended int64 `json:"ended"`
+	// Error is what a command that failed printed outside its events, where the recorder saw it.
+	Error string `json:"error,omitempty"`
+	// Lost says why events are missing, where the recorder knows that some are.
+	Lost string `json:"lost,omitempty"`
 }
 
 const (
@@ -40,10 +51,13 @@ type wireRecording struct {
 
 func (w wireRecording) recordingRecord() Record {
 	if w.Header != nil {
-		w.Header.Command = strings.Clone(w.Header.Command)
+		for _, s := range []*string{&w.Header.Command, &w.Header.Engine, &w.Header.Stack, &w.Header.Commit, &w.Header.Branch} {
+			*s = strings.Clone(*s)
+		}
 	}
 	if w.Exit != nil {
 		w.Exit.Result = Result(strings.Clone(string(w.Exit.Result)))
+		w.Exit.Error, w.Exit.Lost = strings.Clone(w.Exit.Error), strings.Clone(w.Exit.Lost)
 	}
 	return Record{other: &otherRecord{header: w.Header, exit: w.Exit}}
 }

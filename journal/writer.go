@@ -30,9 +30,9 @@ type Writer struct {
 // NewWriter returns a writer that appends to w.
 func NewWriter(w io.Writer) *Writer { return &Writer{to: w} }
 
-// WriteHeader starts a recording of the Pulumi verb command.
-func (w *Writer) WriteHeader(command string, started time.Time) error {
-	header := Header{Version: recordingVersion, Command: command, Started: started.UnixMilli()}
+// WriteHeader starts a recording. It sets the header's version.
+func (w *Writer) WriteHeader(header Header) error {
+	header.Version = recordingVersion
 	return w.write(object{{headerMember, encode(header)}}.text())
 }
 

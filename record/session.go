@@ -65,7 +65,7 @@ func Begin(options Options) (*Session, error) {
 		return s, nil
 	}
 	s.writer = journal.NewWriter(s.file)
-	s.check(s.writer.WriteHeader(in.verb, time.Now()))
+	s.check(s.writer.WriteHeader(journal.Header{Command: in.verb, Started: time.Now().UnixMilli()}))
 	if base, err := s.export(); err != nil {
 		s.warn("the recording has no base, so it lacks the dependencies of what exists: " + err.Error())
 	} else {

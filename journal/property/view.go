@@ -35,6 +35,8 @@ type Options struct {
 	Reveal bool
 	// Redactor masks secrets that are known from elsewhere.
 	Redactor *Redactor
+	// Type is the resource's type, as its engine writes it. Some types hold credentials under any key.
+	Type string
 }
 
 // View shows the versions of one resource's properties.
