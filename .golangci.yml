@@ -50,7 +50,7 @@ linters:
         record:
           files: ["**/record/*.go", "!$test"]
           list-mode: lax
-          allow: [stacktail/journal, stacktail/watch]
+          allow: [stacktail/journal, stacktail/runs, stacktail/watch]
           deny: [{pkg: stacktail/, desc: record knows nothing of replay or screens}]
         report:
           files: ["**/report/*.go", "!$test"]

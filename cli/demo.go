@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -25,7 +26,7 @@ func (a *app) demoCommand() *cobra.Command {
 		if !(*speed > 0) {
 			return usageError(cmd, errors.New("the speed must be more than 0"))
 		}
-		scratch, err := record.NewScratch()
+		scratch, err := record.NewScratch(os.TempDir())
 		if err != nil {
 			return err
 		}

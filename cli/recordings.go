@@ -12,8 +12,8 @@ import (
 
 	"stacktail/journal"
 	"stacktail/journal/plain"
-	"stacktail/record"
 	"stacktail/replay/live"
+	"stacktail/runs"
 	"stacktail/tui"
 )
 
@@ -27,7 +27,7 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (a *app) list() error {
-	paths, err := record.Paths()
+	paths, err := runs.Paths()
 	if err != nil {
 		return err
 	}
@@ -38,15 +38,17 @@ func (a *app) list() error {
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, "STACK\tCOMMAND\tSTARTED\tRESULT\tSIZE\tFILE") // Flush reports the error.
 	for _, path := range paths {
-		l, err := record.Describe(path)
-		if err != nil {
+		l, err := runs.Describe(path)
+		if err != nil && runs.InProgress(path) {
+			continue // Its header comes once the stack is known.
+		} else if err != nil {
 			a.warn(err.Error())
 			continue
 		}
 		result := "cut off"
 		if l.Exit != nil {
 			result = cmp.Or(string(l.Exit.Result), "ended")
-		} else if record.InProgress(path) {
+		} else if runs.InProgress(path) {
 			result = "running"
 		}
 		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", plain.Line(cmp.Or(l.Stack, "-")), plain.Line(l.Command),
@@ -62,7 +64,7 @@ const lookEvery = 250 * time.Millisecond
 func (a *app) followRecordings() error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	path, err := record.Newest("")
+	path, err := runs.Newest("")
 	if err != nil {
 		return err
 	}
@@ -89,7 +91,7 @@ func (a *app) followRecordings() error {
 func followRecording(ctx context.Context, sources live.Sources) *live.Feed {
 	feed := live.Start(ctx, sources)
 	go func() {
-		await(ctx, func() bool { return !record.InProgress(sources.Follow) })
+		await(ctx, func() bool { return !runs.InProgress(sources.Follow) })
 		feed.Stop()
 	}()
 	return feed
@@ -107,8 +109,8 @@ func (a *app) offerRecordings(ctx context.Context, path string, newer chan<- *li
 // awaitRecording returns a later recording than current, once that one is over.
 func awaitRecording(ctx context.Context, current string) (newest string) {
 	await(ctx, func() bool {
-		if !record.InProgress(current) {
-			newest, _ = record.Newest(current) // A directory that cannot be read holds nothing new.
+		if !runs.InProgress(current) {
+			newest, _ = runs.Newest(current) // A directory that cannot be read holds nothing new.
 		}
 		return newest != ""
 	})

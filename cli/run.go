@@ -1,37 +1,36 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"os"
 	"sync"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"stacktail/journal/plain"
 	"stacktail/record"
-	"stacktail/replay/live"
-	"stacktail/report"
-	"stacktail/tui"
+	"stacktail/record/pulumi"
 )
 
+// drivers are asked in this order whether a command is theirs.
+var drivers = []record.Driver{pulumi.Driver}
+
 func (a *app) runCommand() *cobra.Command {
-	cmd := a.deploymentCommand("run", (*deployment).run)
+	var exit bool
+	cmd := a.deploymentCommand("run [-o FILE] [--exit]", func(d *deployment) (int, error) { return d.run(exit) })
+	cmd.Flags().BoolVar(&exit, "exit", false, "leave the UI when the run ends")
 	cmd.Short = "Run a deployment, record it and show it"
 	cmd.Long = `Run pulumi up, preview, refresh, destroy or import, record it and show it.
 
 Pulumi's preview and prompts work as usual, and the UI takes over when the
-update starts. q returns to Pulumi's own display, and Ctrl-C asks Pulumi to
-stop. The exit status is Pulumi's. Without a terminal this is record.`
+update starts. Ctrl-T switches between the two at any time, and Ctrl-C asks
+Pulumi to stop. The exit status is Pulumi's. Without a terminal this is record.`
 	cmd.Example = "  stacktail run -- pulumi up\n  stacktail run -o destroy.jsonl -- pulumi destroy --stack dev"
 	a.addScreenFlags(cmd)
 	return cmd
 }
 
 func (a *app) recordCommand() *cobra.Command {
-	cmd := a.deploymentCommand("record", (*deployment).record)
+	cmd := a.deploymentCommand("record [-o FILE]", (*deployment).record)
 	cmd.Short = "Run a deployment and only record it"
 	cmd.Long = `Run pulumi up, preview, refresh, destroy or import, and record it.
 
@@ -41,28 +40,36 @@ stacktail with no arguments in another terminal.`
 	return cmd
 }
 
-func (a *app) deploymentCommand(name string, start func(*deployment) (int, error)) *cobra.Command {
-	cmd := &cobra.Command{Use: name + " [-o FILE] -- pulumi ARGS", DisableFlagsInUseLine: true}
+func (a *app) deploymentCommand(use string, start func(*deployment) (int, error)) *cobra.Command {
+	cmd := &cobra.Command{Use: use + " -- COMMAND", DisableFlagsInUseLine: true}
 	cmd.Flags().SetInterspersed(false)
-	output := cmd.Flags().StringP("output", "o", "", "record to `FILE`, which must be new (default: in the state directory)")
+	output := cmd.Flags().StringP("output", "o", "", "record to `FILE` (default: a new file in the state directory)")
 	cmd.RunE = func(_ *cobra.Command, command []string) (err error) {
+		if *output == stdinArgument {
+			return usageError(cmd, errors.New("standard output is the deployment's, so -o needs the name of a file"))
+		}
+		if len(command) < 2 {
+			return usageError(cmd, errors.New("name the whole command after --, as in `-- pulumi up`"))
+		}
 		d := &deployment{app: a}
-		if d.Session, err = record.Begin(record.Options{Command: command, Output: *output, Warn: d.tell}); err != nil {
+		d.Session, err = record.NewSession(drivers, command, record.Options{Output: *output, Warn: d.tell})
+		if err != nil {
 			return usageError(cmd, err)
 		}
 		status, err := start(d)
-		if d.holdWarnings(false); err != nil {
+		d.holdWarnings(false)
+		if err != nil {
 			return err
 		}
-		if d.Path() != "" {
-			a.warn("recorded in " + plain.Line(d.Path()))
+		if path := d.Recording().Path(); path != "" {
+			a.warn("recorded in " + plain.Line(path))
 		}
 		return exitStatus(status)
 	}
 	return cmd
 }
 
-// deployment is a Pulumi command that this process has started.
+// deployment is an engine's command that this process has started.
 type deployment struct {
 	*app
 	*record.Session
@@ -92,72 +99,23 @@ func (d *deployment) holdWarnings(hold bool) {
 	d.holding, d.held = hold, nil
 }
 
-func (d *deployment) record() (int, error) {
-	return d.Run(d.stdin, d.stdout, d.stderr, isTerminal(d.stdinFile()) || isTerminal(d.stdout) || isTerminal(d.stderr))
+func (d *deployment) streams() record.Streams {
+	return record.Streams{In: d.stdin, Out: d.stdout, Err: d.stderr}
 }
 
-func (d *deployment) run() (int, error) {
-	screen, _ := d.stdout.(*os.File)
-	if !d.hasScreen() || !isTerminal(d.stdinFile()) || !d.Recording() {
+func (d *deployment) record() (int, error) { return d.Run(d.streams()) }
+
+func (d *deployment) run(exit bool) (int, error) {
+	if !d.hasScreen() || d.Recording().IsBroken() {
 		return d.record()
 	}
-	var redirected *os.File
-	if !isTerminal(d.stderr) {
-		redirected, _ = d.stderr.(*os.File)
-	}
-	console, err := d.RunOnTerminal(d.stdinFile(), screen, redirected)
-	if errors.Is(err, record.ErrNoPty) {
+	hint := "stacktail: Ctrl-T switches between " + d.Title + "'s display and stacktail's."
+	console, err := d.RunOnTerminal(d.streams(), hint)
+	if errors.Is(err, record.ErrNoTerminal) {
 		return d.record()
-	} else if err != nil {
-		return 0, err
 	}
 	d.holdWarnings(true)
-	if d.AwaitChanges() {
-		d.watch(console)
-	} else {
-		console.Close()
-	}
-	return d.Wait(), nil
-}
-
-// watch shows the recording until the user quits, and then sees the deployment out.
-func (d *deployment) watch(console *record.Console) {
-	sources, _ := d.sources([]string{d.Path()}, true) // Only files before the last can fail.
-	feed := live.Start(context.Background(), sources)
-	defer feed.Close()
-	ctx, leave := context.WithCancel(console.Dismissed)
-	defer leave()
-	go func() {
-		select {
-		case <-d.Broken():
-			leave() // Pulumi's own display is then the only true one.
-		case <-d.Done():
-		}
-		feed.Stop()
-	}()
-
-	console.Detach()
-	if err := d.show(ctx, tui.Options{Feed: feed, Deployment: d.Session}); err != nil {
-		d.tell(err.Error())
-	}
-	seenOut := d.Interruptible() || !d.Recording()
-	if seenOut {
-		console.Attach()
-	}
-	d.Wait()
-	unseen := console.Close()
-	if unseen != "" {
-		// Pulumi's display was left in mid-frame.
-		_, _ = fmt.Fprint(d.stdout, ansi.ResetStyle, ansi.ShowCursor, "\r\n", ansi.EraseScreenBelow)
-	}
-	if d.Recording() {
-		d.summarise(feed, unseen, !seenOut && !d.PreviewOnly() && !d.SuppressesOutputs())
-	}
-}
-
-func (d *deployment) summarise(feed *live.Feed, unseen string, withOutputs bool) {
-	if h := feed.Wait().History; h.Last() >= 0 {
-		// The terminal may be gone, and the exit status is Pulumi's regardless.
-		_ = report.Summary(d.stdout, h.At(h.Last()), unseen, withOutputs)
-	}
+	screens := &switcher{deployment: d, console: console, exit: exit}
+	screens.run()
+	return d.Wait()
 }

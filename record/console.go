@@ -1,11 +1,15 @@
 package record
 
 import (
-	"context"
+	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/creack/pty"
@@ -13,101 +17,219 @@ import (
 	"golang.org/x/term"
 )
 
-// ErrNoPty is the error of a system without ptys. Pulumi has not been started.
-var ErrNoPty = errors.New("no pty is available")
+// ErrNoTerminal means that there is no terminal that this process may take over. Nothing has been started.
+var ErrNoTerminal = errors.New("there is no terminal to run on")
 
-// Console is Pulumi on a pty of its own, which the terminal is attached to or not.
+// The keys that a console knows.
+const (
+	keyInterrupt  = 'C' - '@'
+	keyEndOfInput = 'D' - '@'
+	keySwitch     = 'T' - '@'
+)
+
+// Console stands between the terminal and the ptys of a session, so that the
+// terminal can be taken from the engine without its noticing.
 type Console struct {
+	session          *Session
 	keyboard, screen *os.File
-	pty              *os.File
 	relay            *relay
-	// drained is closed when Pulumi has no more output.
-	drained chan struct{}
-	// release gives the keyboard back; it is nil while detached.
-	release func()
-	// Dismissed is done once a signal has asked this process to end.
-	Dismissed context.Context
-	dismiss   context.CancelFunc
+	// hint is the line that tells of Ctrl-T. Without one, that key is the engine's.
+	hint     string
+	switches chan struct{}
+	// onDemand leaves the terminal alone until a process writes to its pty.
+	onDemand bool
+	// line is the latest pty, which gets the keys.
+	line atomic.Pointer[line]
+
+	used, closed latch
+	abandoning   sync.Once
+	// attaching guards release, which gives the keyboard back and is nil while detached.
+	attaching sync.Mutex
+	release   func()
 }
 
-// RunOnTerminal starts Pulumi, attached to the terminal. stderr is nil unless
-// Pulumi's errors are to go somewhere else.
-func (s *Session) RunOnTerminal(keyboard, screen, stderr *os.File) (*Console, error) {
-	primary, replica, err := pty.Open()
+func newConsole(s *Session, keyboard, screen *os.File) *Console {
+	c := &Console{session: s, keyboard: keyboard, screen: screen}
+	c.relay, c.switches = newRelay(screen), make(chan struct{}, 1)
+	signals := make(chan os.Signal, len(consoleSignals)+1)
+	signal.Notify(signals, append(consoleSignals, syscall.SIGQUIT)...)
+	go c.handle(signals)
+	return c
+}
+
+// borrowTerminal returns a console on the controlling terminal, or nil if that cannot be used.
+func borrowTerminal(s *Session) *Console {
+	terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNoPty, err)
+		return nil
 	}
-	defer replica.Close()
-	c := &Console{keyboard: keyboard, screen: screen, pty: primary, relay: newRelay(screen), drained: make(chan struct{})}
-	c.Dismissed, c.dismiss = context.WithCancel(context.Background())
-	c.resize()
-	if s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = replica, replica, replica; stderr != nil {
-		s.cmd.Stderr = stderr
+	if !canRelay(terminal) {
+		_ = terminal.Close()
+		return nil
 	}
-	err = c.startDetached(s, func() {
-		// A plugin that outlives Pulumi may keep the pty open.
+	c := newConsole(s, terminal, terminal)
+	c.onDemand = true
+	return c
+}
+
+func (c *Console) handle(signals chan os.Signal) {
+	defer signal.Stop(signals)
+	for {
 		select {
-		case <-c.drained:
-		case <-time.After(time.Second):
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	go c.drain()
-	c.Attach()
-	return c, nil
-}
-
-func (c *Console) resize() { _ = pty.InheritSize(c.screen, c.pty) }
-
-func (c *Console) drain() {
-	defer close(c.drained)
-	for buffer := make([]byte, 32<<10); ; {
-		n, err := c.pty.Read(buffer)
-		if answers := c.relay.take(buffer[:n]); len(answers) > 0 {
-			go func() { _, _ = c.pty.Write(answers) }()
-		}
-		if err != nil {
+		case sig := <-signals:
+			if sig == syscall.SIGQUIT {
+				c.session.dismissed.set()
+			}
+			if l := c.line.Load(); l != nil {
+				_ = pty.InheritSize(c.screen, l.primary) // Either may be gone.
+			}
+		case <-c.closed.done():
 			return
 		}
 	}
 }
 
-// Attach gives the terminal to Pulumi, with the output that it has missed.
+// open makes a new pty, which takes the place of the last.
+func (c *Console) open(toProcess bool) (*line, error) {
+	const keysAhead = 1024
+	primary, replica, err := pty.Open()
+	if err != nil {
+		return nil, err
+	}
+	_ = pty.InheritSize(c.screen, primary)
+	l := &line{primary: primary, replica: replica, toProcess: toProcess, typed: make(chan []byte, keysAhead)}
+	if !c.used.isSet() {
+		c.showHint()
+	}
+	c.line.Store(l)
+	c.used.set()
+	go l.deliverKeys()
+	go l.drain(func(output []byte) { c.show(l, output) })
+	return l, nil
+}
+
+// promptStatus starts the terminal status with which a program says that it is about to ask.
+const promptStatus = statusStart + "state=blocked"
+
+func (c *Console) show(from *line, output []byte) {
+	if c.onDemand {
+		c.Attach()
+	}
+	// Before a question is the one place where a line can be added without upsetting a display.
+	if at := bytes.Index(output, []byte(promptStatus)); at >= 0 && c.session.HasSteps() {
+		c.relayFrom(from, output[:at])
+		c.showHint()
+		output = output[at:]
+	}
+	c.relayFrom(from, output)
+}
+
+func (c *Console) relayFrom(from *line, output []byte) {
+	if answers := c.relay.take(output); len(answers) > 0 {
+		from.press(answers...)
+	}
+}
+
+func (c *Console) showHint() {
+	if c.hint != "" {
+		c.print(c.hint + "\n")
+	}
+}
+
+// print shows text of this process's own among the engine's output.
+func (c *Console) print(text string) { c.relay.take([]byte(strings.ReplaceAll(text, "\n", "\r\n"))) }
+
+// Switches yields when the user presses Ctrl-T while the console is attached.
+func (c *Console) Switches() <-chan struct{} { return c.switches }
+
+// Attach gives the terminal to the engine, with the output that it has missed.
 func (c *Console) Attach() {
+	c.attaching.Lock()
+	defer c.attaching.Unlock()
+	if c.release != nil || c.closed.isSet() {
+		return
+	}
 	defer c.relay.hold(false) // Only once the terminal is raw.
-	// Both fail only if the terminal is gone, which the deployment outlives.
 	cooked, err := term.MakeRaw(int(c.keyboard.Fd()))
 	if err != nil {
+		go c.session.hangUp()
 		return
 	}
 	restore := func() { _ = term.Restore(int(c.keyboard.Fd()), cooked) }
+	c.release = restore
 	keys, err := cancelreader.NewReader(c.keyboard)
-	if c.release = restore; err != nil {
+	if err != nil {
+		go c.session.hangUp()
 		return
 	}
-	stopped := make(chan struct{})
+	var stopped latch
 	go func() {
-		defer close(stopped)
-		_, _ = io.Copy(c.pty, keys)
+		err := c.readKeys(keys)
+		stopped.set()
+		if !errors.Is(err, cancelreader.ErrCanceled) {
+			c.session.hangUp()
+		}
 	}()
 	c.release = func() {
-		// If Pulumi takes no input, the copy may be stuck in a write and not in a read.
 		if keys.Cancel() {
-			select {
-			case <-stopped:
-			case <-time.After(time.Second):
-			}
+			<-stopped.done()
 		}
 		_ = keys.Close()
 		restore()
 	}
 }
 
-// Detach takes the terminal from Pulumi, which goes on without noticing.
+func (c *Console) readKeys(keyboard io.Reader) error {
+	for buffer := make([]byte, 4<<10); ; {
+		n, err := keyboard.Read(buffer)
+		if err != nil {
+			return err
+		}
+		keys := buffer[:n]
+		if at := bytes.IndexByte(keys, keySwitch); at >= 0 && c.hint != "" {
+			keys = keys[:at] // What follows was typed for the other screen, and must answer no prompt.
+			select {
+			case c.switches <- struct{}{}:
+			default:
+			}
+		}
+		c.press(bytes.Clone(keys)...)
+	}
+}
+
+func (c *Console) press(keys ...byte) {
+	l := c.line.Load()
+	open := l != nil && !l.closed.isSet()
+	if bytes.IndexByte(keys, keyInterrupt) >= 0 && (!open || !l.toProcess) {
+		go c.session.passOn(os.Interrupt, nil)
+	}
+	if open {
+		l.press(keys...)
+	}
+}
+
+// abandon stands in for a user who has gone, so that no question waits for ever with the lock held.
+// The key is repeated, because one that is pressed between a preview and its prompt is lost.
+func (c *Console) abandon() {
+	c.abandoning.Do(func() {
+		go func() {
+			for !c.closed.isSet() {
+				key := byte(keyInterrupt)
+				if c.session.changing.isSet() {
+					key = keyEndOfInput
+				}
+				if l := c.line.Load(); l != nil && c.session.Interruptible() {
+					l.press(key)
+				}
+				time.Sleep(time.Second)
+			}
+		}()
+	})
+}
+
+// Detach takes the terminal from the engine, which goes on without noticing.
 func (c *Console) Detach() {
-	if isClosed(c.drained) {
+	if c.session.ended.isSet() {
 		c.relay.flush()
 	}
 	c.relay.hold(true)
@@ -115,6 +237,8 @@ func (c *Console) Detach() {
 }
 
 func (c *Console) releaseKeyboard() {
+	c.attaching.Lock()
+	defer c.attaching.Unlock()
 	if c.release != nil {
 		c.release()
 		c.release = nil
@@ -125,8 +249,10 @@ func (c *Console) releaseKeyboard() {
 // that was never shown.
 func (c *Console) Close() (unseen string) {
 	unseen = string(c.relay.close())
+	c.closed.set()
 	c.releaseKeyboard()
-	c.dismiss()
-	_ = c.pty.Close()
+	if c.onDemand {
+		_ = c.keyboard.Close()
+	}
 	return unseen
 }

@@ -3,25 +3,42 @@
 package record
 
 import (
-	"errors"
 	"os"
 	"syscall"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
 )
 
-// hold does nothing on a file system without locks, where the file then seems finished.
-func hold(file *os.File) { _ = syscall.Flock(int(file.Fd()), syscall.LOCK_EX) }
-
-func isHeld(file *os.File) bool {
-	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
-}
+// consoleSignals are caught while a console has the terminal. Of these, SIGTSTP
+// is then dropped: a stopped process would not drain the engine's pty.
+var consoleSignals = []os.Signal{syscall.SIGTSTP, syscall.SIGWINCH}
 
 // exitStatus follows the shell for a process that a signal killed.
 func exitStatus(state *os.ProcessState) int {
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal())
+		return statusSignalled + int(status.Signal())
 	}
 	return state.ExitCode()
 }
 
-// ownGroup keeps a signal to this process's group from reaching Pulumi twice.
-func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+// signalProcess takes a negative pid for a group.
+func signalProcess(pid int, sig os.Signal) error { return syscall.Kill(pid, sig.(syscall.Signal)) }
+
+// canRelay reports whether there are ptys, and this process may use the terminal. In the
+// background it may not, and the engine must be stopped by the terminal as it would be alone.
+func canRelay(terminal *os.File) bool {
+	foreground, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
+	if err == nil && foreground != syscall.Getpgrp() {
+		return false
+	}
+	primary, replica, err := pty.Open()
+	if err != nil {
+		return false
+	}
+	_ = primary.Close()
+	_ = replica.Close()
+	return true
+}

@@ -3,23 +3,19 @@ package record
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"syscall"
-
-	"golang.org/x/sys/windows"
 )
 
-// lock takes a byte far past the end, since a lock here keeps readers out.
-func lock(file *os.File, flags uint32) error {
-	return windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, &windows.Overlapped{OffsetHigh: 1 << 30})
-}
-
-func hold(file *os.File) { _ = lock(file, windows.LOCKFILE_EXCLUSIVE_LOCK) }
-
-func isHeld(file *os.File) bool {
-	return errors.Is(lock(file, windows.LOCKFILE_FAIL_IMMEDIATELY), windows.ERROR_LOCK_VIOLATION)
-}
+var consoleSignals []os.Signal
 
 func exitStatus(state *os.ProcessState) int { return state.ExitCode() }
 
-// ownGroup is nil: the console gives Ctrl-C to Pulumi, and it cannot be forwarded.
-func ownGroup() *syscall.SysProcAttr { return nil }
+// ownSession is nil: the console gives Ctrl-C to the engine, and it cannot be passed on.
+func ownSession() *syscall.SysProcAttr { return nil }
+
+func signalProcess(int, os.Signal) error { return errors.ErrUnsupported }
+
+func canRelay(*os.File) bool { return false }
+
+func putUnderKeeper(*exec.Cmd, *os.File, family) error { return errors.ErrUnsupported }

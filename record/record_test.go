@@ -2,29 +2,10 @@ package record
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"os"
-	"strings"
 	"testing"
-	"time"
 )
-
-func TestParseInvocation(t *testing.T) {
-	t.Setenv("PULUMI_OPTION_CWD", "from-env")
-	for command, want := range map[string]string{
-		"up":                                  "up  from-env ",
-		"-C infra --non-interactive dn -ysqa": "destroy qa infra ",
-		"--color always pre --stack=a -s b":   "preview b from-env ",
-		"update -m --stack=no --diff -s up":   "up up from-env ",
-		"refresh --event-log e -- --stack no": "refresh  from-env e",
-	} {
-		in, err := parseInvocation(strings.Fields("pulumi " + command))
-		if got := strings.Join([]string{in.verb, in.stack, in.cwd, in.eventLog}, " "); err != nil || got != want {
-			t.Errorf("%s: %q, %v", command, got, err)
-		}
-	}
-}
 
 func TestRelayNeverWaitsForTheTerminal(t *testing.T) {
 	stopped, terminal := io.Pipe()
@@ -51,11 +32,11 @@ func TestRelayAnswersForTheTerminalWhileHeld(t *testing.T) {
 }
 
 func TestOnlyAbandonedScratchIsSwept(t *testing.T) {
-	t.Setenv("TMPDIR", t.TempDir())
+	root := t.TempDir()
 	var all [3]*Scratch
 	for i := range all {
 		var err error
-		if all[i], err = NewScratch(); err != nil {
+		if all[i], err = NewScratch(root); err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(all[i].Remove)
@@ -67,23 +48,4 @@ func TestOnlyAbandonedScratchIsSwept(t *testing.T) {
 	if _, abandoned := os.Stat(all[1].Path); held != nil || abandoned == nil {
 		t.Errorf("held: %v; abandoned: %v", held, abandoned)
 	}
-}
-
-func TestRecordingsNeverShareAFile(t *testing.T) {
-	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	for now, i := time.Now(), 0; i < 2; i++ {
-		file, err := createRecording("up", now)
-		if err != nil || !InProgress(file.Name()) || file.Close() != nil || InProgress(file.Name()) {
-			t.Fatalf("it should be in progress until it is closed: %v", err)
-		}
-	}
-	if paths, err := Paths(); len(paths) != 2 {
-		t.Error(paths, err)
-	}
-}
-
-func ExampleDescribe() {
-	listing, err := Describe("../testdata/recordings/version-1.jsonl")
-	fmt.Println(listing.Stack, listing.Command, listing.Exit.Result, err)
-	// Output: shop/dev up failed <nil>
 }

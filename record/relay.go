@@ -3,18 +3,33 @@ package record
 import (
 	"bytes"
 	"io"
+	"regexp"
 	"sync"
 )
 
 // backlogSize bounds the output that waits for the terminal.
 const backlogSize = 4 << 20
 
-// relay carries Pulumi's output to the terminal. Taking output never waits, so
-// a terminal that is stopped, slow or showing the UI cannot hold Pulumi up.
+const (
+	whereIsCursor, atOrigin = "\x1b[6n", "\x1b[1;1R"
+	// statusStart begins OSC 7501, with which a program tells the terminal what it is doing.
+	statusStart = "\x1b]7501;"
+	// longestStatus is more than the protocol allows.
+	longestStatus = 8 << 10
+)
+
+// cannotWait matches the output that must not stay in the backlog.
+var cannotWait = regexp.MustCompile(
+	regexp.QuoteMeta(whereIsCursor) + "|" + regexp.QuoteMeta(statusStart) + `[^\a\x1b]*(\a|\x1b\\)`)
+
+// relay carries an engine's output to the terminal. Taking output never waits, so
+// a terminal that is stopped, slow or showing the UI cannot hold the engine up.
 type relay struct {
 	mu      sync.Mutex
 	changed sync.Cond
 	backlog []byte
+	// statuses go to the terminal even while the backlog is held. They draw nothing.
+	statuses []byte
 	// held keeps the backlog from the terminal, and writing is true during a write to it.
 	held, writing, closed bool
 }
@@ -27,15 +42,17 @@ func newRelay(terminal io.Writer) *relay {
 }
 
 // take adds output. While it is held, it returns the answers to any questions
-// that the terminal would have given, without which Pulumi stalls.
+// that the terminal would have given, without which the engine stalls.
 func (r *relay) take(output []byte) (answers []byte) {
-	const whereIsCursor, atOrigin = "\x1b[6n", "\x1b[1;1R"
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if n := bytes.Count(output, []byte(whereIsCursor)); n > 0 && r.held {
-		answers, output = bytes.Repeat([]byte(atOrigin), n), bytes.ReplaceAll(output, []byte(whereIsCursor), nil)
+	// A sequence may have begun in the output before.
+	unread := max(0, len(r.backlog)-longestStatus)
+	r.backlog = append(r.backlog, output...)
+	if r.held {
+		answers = r.sift(unread)
 	}
-	if r.backlog = append(r.backlog, output...); len(r.backlog) > backlogSize {
+	if len(r.backlog) > backlogSize {
 		// The display redraws by moving up, so blank lines keep it off what was there before.
 		const tallest = 200
 		_, kept, _ := bytes.Cut(r.backlog[len(r.backlog)-backlogSize/2:], []byte("\n"))
@@ -45,16 +62,35 @@ func (r *relay) take(output []byte) (answers []byte) {
 	return answers
 }
 
+// sift takes questions and statuses out of the backlog from an offset on, and returns the answers.
+func (r *relay) sift(from int) (answers []byte) {
+	kept := cannotWait.ReplaceAllFunc(r.backlog[from:], func(sequence []byte) []byte {
+		if string(sequence) == whereIsCursor {
+			answers = append(answers, atOrigin...)
+		} else {
+			r.statuses = append(r.statuses, sequence...)
+		}
+		return nil
+	})
+	r.backlog = append(r.backlog[:from], kept...)
+	return answers
+}
+
+func (r *relay) hasDue() bool { return len(r.statuses) > 0 || !r.held && len(r.backlog) > 0 }
+
 func (r *relay) deliver(terminal io.Writer) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for !r.closed {
-		if r.held || len(r.backlog) == 0 {
+		if !r.hasDue() {
 			r.changed.Wait()
 			continue
 		}
-		output := r.backlog
-		r.backlog, r.writing = nil, true
+		output := r.statuses
+		r.statuses, r.writing = nil, true
+		if !r.held {
+			output, r.backlog = append(output, r.backlog...), nil
+		}
 		r.mu.Unlock()
 		_, _ = terminal.Write(output) // The terminal may be gone.
 		r.mu.Lock()
@@ -63,7 +99,7 @@ func (r *relay) deliver(terminal io.Writer) {
 	}
 }
 
-// hold returns once nothing more will be written, or lets the backlog through.
+// hold returns once nothing more will be drawn, or lets the backlog through.
 func (r *relay) hold(held bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -78,7 +114,7 @@ func (r *relay) hold(held bool) {
 func (r *relay) flush() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for r.writing || !r.held && len(r.backlog) > 0 {
+	for r.writing || r.hasDue() {
 		r.changed.Wait()
 	}
 }

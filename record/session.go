@@ -4,198 +4,150 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"os/exec"
 	"sync"
-	"time"
 
 	"stacktail/journal"
 )
 
-// Options say what is run, and where its recording goes.
-type Options struct {
-	// Command is the Pulumi program and its arguments.
-	Command []string
-	// Output is the path of the recording; if empty, a new file in the state directory.
-	Output string
-	// Warn is told, from any goroutine, of what the recording lacks.
-	Warn func(message string)
+// ErrInterrupted is the error for a process or a question that an interrupt came before.
+var ErrInterrupted = errors.New("interrupted")
+
+// Streams are the user's. Each may be a terminal.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
 }
 
-// Session is one Pulumi command and its recording.
+// Session is one [Job] and its recording.
 type Session struct {
-	invocation
-	warn func(string)
-	cmd  *exec.Cmd
+	Description
+	Progress
 
-	// file is nil if no recording could be created.
-	file    *os.File
-	writer  *journal.Writer
-	tap     *tap
-	decoder journal.Decoder
-	// broken is closed once the recording cannot be written.
-	broken    chan struct{}
-	breakOnce sync.Once
+	job       Job
+	recording *Recording
+	checkout  <-chan checkout
+	streams   Streams
+	// scratch is nil if scratchErr says why.
+	scratch    *Scratch
+	scratchErr error
+	// helping is the context of the job's helper commands.
+	helping     context.Context
+	stopHelping context.CancelFunc
 
-	progress
-	// exited is closed when Pulumi has ended, and done when the recording has.
-	exited, done chan struct{}
-	status       int
-	// exporting bounds the final export, which a signal cuts short.
-	exporting  context.Context
-	stopExport context.CancelFunc
+	// mu guards running and console, and keeps a process from starting after an interrupt.
+	mu      sync.Mutex
+	running *Process
+	// console is nil while processes use the streams directly.
+	console *Console
+
+	dismissed, ended latch
+	status           int
+	err              error
 }
 
-// Begin starts a recording with the stack's present state. It fails only if the
-// command cannot be run at all.
-func Begin(options Options) (*Session, error) {
-	in, err := parseInvocation(options.Command)
+// NewSession prepares a command with the first driver that takes it. It fails
+// only if the command cannot be run at all.
+func NewSession(drivers []Driver, command []string, options Options) (*Session, error) {
+	job, err := prepare(drivers, command)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := exec.LookPath(in.program); err != nil {
-		return nil, fmt.Errorf("cannot run %s: %w", in.program, errors.Unwrap(err))
+	if _, err := exec.LookPath(command[0]); err != nil {
+		return nil, fmt.Errorf("cannot run %s: %w", command[0], errors.Unwrap(err))
 	}
-	s := &Session{invocation: in, warn: options.Warn, broken: make(chan struct{}), exited: make(chan struct{}), done: make(chan struct{})}
-	s.updating = make(chan struct{})
-	s.exporting, s.stopExport = context.WithCancel(context.Background())
-	s.cmd = exec.Command(in.program, in.args...)
-	if s.file, err = s.create(options.Output); err != nil {
-		s.check(err)
-		return s, nil
-	}
-	s.writer = journal.NewWriter(s.file)
-	s.check(s.writer.WriteHeader(journal.Header{Command: in.verb, Started: time.Now().UnixMilli()}))
-	if base, err := s.export(); err != nil {
-		s.warn("the recording has no base, so it lacks the dependencies of what exists: " + err.Error())
-	} else {
-		s.check(s.writer.WriteBase(base))
-	}
-	if s.tap, err = newTap(in.ownEventLog(), s.cmd); err != nil {
-		s.check(err)
-	}
+	s := &Session{Description: job.Describe(), job: job}
+	s.checkout = findCheckout(s.Directory)
+	s.recording = NewRecording(journal.Header{Command: s.Verb, Engine: s.Engine}, options)
+	s.scratch, s.scratchErr = NewScratch(scratchRoots(s.recording.Path())...)
+	s.helping, s.stopHelping = context.WithCancel(context.Background())
 	return s, nil
 }
 
-func (s *Session) create(output string) (*os.File, error) {
-	if output != "" {
-		file, err := createHeld(output)
-		if err == nil {
-			return file, nil
-		}
-		s.warn(fmt.Sprintf("recording to the usual place instead: %v", err))
-	}
-	return createRecording(s.verb, time.Now())
+// Run runs the job on the user's streams, and returns its exit status.
+func (s *Session) Run(streams Streams) (int, error) {
+	s.streams = streams
+	s.run()
+	return s.Wait()
 }
 
-// check reports the first failure of the recording.
-func (s *Session) check(err error) {
-	if errors.Is(err, journal.ErrNotJSON) {
-		s.warn("the recording lacks a record that Pulumi cut off or garbled")
-	} else if err != nil {
-		s.breakOnce.Do(func() {
-			s.warn("Pulumi runs without being recorded: " + err.Error())
-			close(s.broken)
-		})
+// RunOnTerminal starts the job on ptys, so that the terminal can be taken from it and given back.
+// It returns once the engine has started. If the error is [ErrNoTerminal], use [Session.Run].
+func (s *Session) RunOnTerminal(streams Streams, hint string) (*Console, error) {
+	keyboard, screen := terminalOf(streams.In), terminalOf(streams.Out)
+	if keyboard == nil || screen == nil || !canRelay(keyboard) {
+		return nil, ErrNoTerminal
 	}
-}
-
-// start starts Pulumi. afterExit runs between its end and the end of the recording.
-func (s *Session) start(afterExit func()) error {
-	if err := s.cmd.Start(); err != nil {
-		s.finish(0)
-		return fmt.Errorf("cannot run %s: %w", s.program, err)
-	}
-	if s.tap != nil {
-		go s.tap.read(s.take, s.check)
-	}
-	go func() {
-		_ = s.cmd.Wait() // The status says all.
-		close(s.exited)
-		ended := time.Now()
-		afterExit()
-		s.record(exitStatus(s.cmd.ProcessState), ended)
-	}()
-	return nil
-}
-
-func (s *Session) take(event []byte) {
-	arrived := time.Now()
-	s.observe(s.decoder.Entry(event))
-	s.check(s.writer.AppendEvent(event, arrived))
-}
-
-// record ends the recording with the rest of the events, the final state and the exit.
-func (s *Session) record(status int, ended time.Time) {
-	defer s.finish(status)
-	if s.tap == nil {
-		return
-	}
-	s.tap.finish()
-	if final, err := s.exportFinal(); err == nil {
-		s.check(s.writer.WriteFinal(final))
-	} else if isClosed(s.updating) && s.verb != "destroy" { // `destroy --remove` leaves nothing to export.
-		s.warn("the recording has no final state: " + err.Error())
-	}
-	s.check(s.writer.WriteExit(journal.Exit{Status: status, Result: s.result(status, s.previewOnly), Ended: ended.UnixMilli()}))
-}
-
-func (s *Session) finish(status int) {
-	if s.tap != nil {
-		s.tap.close()
-	}
-	if s.file != nil {
-		s.check(s.file.Close())
-	}
-	s.stopExport()
-	s.status = status
-	close(s.done)
-}
-
-// Path is that of the recording, or empty if there is none.
-func (s *Session) Path() string {
-	if s.file == nil {
-		return ""
-	}
-	return s.file.Name()
-}
-
-// Broken is closed if the recording stops before Pulumi does.
-func (s *Session) Broken() <-chan struct{} { return s.broken }
-
-// Recording is false once Broken is closed.
-func (s *Session) Recording() bool { return !isClosed(s.broken) }
-
-// AwaitChanges waits until the prompts are over. It reports whether there is
-// anything to show: an update that has begun, or the preview that was asked for.
-func (s *Session) AwaitChanges() bool {
+	console := newConsole(s, keyboard, screen)
+	console.hint = hint
+	s.streams, s.console = streams, console
+	go s.run()
 	select {
-	case <-s.updating:
-	case <-s.done:
+	case <-console.used.done():
+	case <-s.Done():
 	}
-	return isClosed(s.updating) || s.previewOnly && s.now().stack != ""
+	console.Attach()
+	return console, nil
 }
 
-// Done is closed when Pulumi has ended and the recording is whole.
-func (s *Session) Done() <-chan struct{} { return s.done }
-
-// Wait returns Pulumi's exit status once the session is done.
-func (s *Session) Wait() int {
-	<-s.done
-	return s.status
+func (s *Session) run() {
+	defer s.ended.set()
+	defer s.catchSignals()()
+	defer s.stopHelping()
+	outcome, err := s.job.Run(s)
+	s.NoteSaving()
+	switch {
+	case errors.Is(err, ErrInterrupted):
+		outcome = Outcome{Status: statusInterrupted, Result: journal.Canceled}
+	case err != nil:
+		outcome, s.err = Outcome{Status: statusNotStarted, Result: journal.Failed, Error: err.Error()}, err
+	}
+	if s.scratch != nil {
+		s.scratch.Remove()
+	}
+	s.recording.End(outcome)
+	s.status = outcome.Status
 }
 
-// PreviewOnly reports whether the command was only ever going to preview.
-func (s *Session) PreviewOnly() bool { return s.previewOnly }
+// Begin writes the recording's header, and returns the recording. A job calls it
+// before it records anything. stack is empty if it is not known yet.
+func (s *Session) Begin(stack string) *Recording {
+	found := <-s.checkout
+	s.recording.header.Commit, s.recording.header.Branch = found.commit, found.branch
+	s.recording.Begin(stack)
+	return s.recording
+}
 
-// SuppressesOutputs reports whether the user asked not to see the stack's outputs.
-func (s *Session) SuppressesOutputs() bool { return s.suppressOutputs }
+// Recording is the session's. It is broken from the start if no file could be created.
+func (s *Session) Recording() *Recording { return s.recording }
 
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
+// Scratch is a directory that only this user can enter, and that goes with the session.
+func (s *Session) Scratch() (string, error) {
+	if s.scratch == nil {
+		return "", s.scratchErr
 	}
+	return s.scratch.Path, nil
+}
+
+// Context bounds the commands that only serve the recording, such as an export. It is
+// done a few seconds after a signal that found no process of the engine to stop.
+func (s *Session) Context() context.Context { return s.helping }
+
+// Dismissed is closed once a signal has asked this process to end, and not only the engine.
+func (s *Session) Dismissed() <-chan struct{} { return s.dismissed.done() }
+
+// Done is closed when the job has ended and the recording is whole.
+func (s *Session) Done() <-chan struct{} { return s.ended.done() }
+
+// Wait returns the engine's exit status once the session is done.
+func (s *Session) Wait() (int, error) {
+	<-s.Done()
+	return s.status, s.err
+}
+
+func (s *Session) current() (*Process, *Console) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.running, s.console
 }

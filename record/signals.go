@@ -1,68 +1,108 @@
 package record
 
 import (
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
 
-// Run runs Pulumi on the given streams, and returns its exit status. If they
-// are a terminal's, Pulumi shares it and gets its Ctrl-C directly.
-func (s *Session) Run(stdin io.Reader, stdout, stderr io.Writer, onTerminal bool) (int, error) {
-	s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = stdin, stdout, stderr
-	if !onTerminal {
-		s.cmd.SysProcAttr = ownGroup()
+const (
+	// echoTime is how long further signals count as the same request: `timeout`
+	// signals its child and then the whole group.
+	echoTime = 150 * time.Millisecond
+	// helperPatience lets the final export finish after a signal that came just as the engine ended.
+	helperPatience = 5 * time.Second
+)
+
+// catchSignals handles signals until the function that it returns is called.
+func (s *Session) catchSignals() (stop func()) {
+	requests, others := make(chan os.Signal, 1), make(chan os.Signal, 3)
+	// An engine stops for these even if it inherits them as ignored, as a script's background job does.
+	signal.Notify(requests, os.Interrupt, syscall.SIGTERM)
+	// With SIGPIPE caught, a closed output fails a write and does not end the recording.
+	signal.Notify(others, syscall.SIGPIPE)
+	if !signal.Ignored(syscall.SIGHUP) { // Under nohup, the engine must inherit that.
+		signal.Notify(others, syscall.SIGHUP)
 	}
-	signals := catch(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer signal.Stop(signals)
-	if err := s.start(func() {}); err != nil {
-		return 0, err
-	}
-	for {
-		select {
-		case <-s.done:
-			return s.status, nil
-		case sig := <-signals:
-			if sig != os.Interrupt || !onTerminal {
-				s.forward(sig)
+	var stopped latch
+	go func() {
+		for {
+			select {
+			case sig := <-requests:
+				s.passOn(sig, requests)
+			case sig := <-others:
+				if sig == syscall.SIGHUP {
+					s.hangUp()
+				}
+			case <-stopped.done():
+				return
 			}
 		}
+	}()
+	return func() {
+		signal.Stop(requests)
+		signal.Stop(others)
+		stopped.set()
 	}
 }
 
-// catch leaves alone the signals that are ignored, as under nohup, so that Pulumi inherits that.
-func catch(wanted ...os.Signal) chan os.Signal {
-	signals := make(chan os.Signal, len(wanted))
-	for _, sig := range wanted {
-		if !signal.Ignored(sig) {
-			signal.Notify(signals, sig)
-		}
+// passOn makes one request to stop reach the engine exactly once.
+func (s *Session) passOn(sig os.Signal, echoes <-chan os.Signal) {
+	p := s.noteInterrupt()
+	if sig == syscall.SIGTERM || p == nil {
+		s.dismissed.set()
 	}
-	return signals
+	if p == nil {
+		time.AfterFunc(helperPatience, s.stopHelping)
+		return
+	}
+	time.Sleep(echoTime)
+	select {
+	case <-echoes:
+	default:
+	}
+	reached, known := p.witness.sawSignal()
+	if !known {
+		// The likeliest sender is then the terminal, which signals the whole group.
+		reached = sig == os.Interrupt && !p.witness.apart && terminalOf(s.streams.In) != nil
+	}
+	if !reached && s.Interruptible() && !p.exited.isSet() {
+		p.signal(sig)
+	}
 }
 
-// forward passes on a request to stop. A hangup is never passed on, as it would kill the update.
-func (s *Session) forward(sig os.Signal) {
-	switch {
-	case sig == syscall.SIGHUP:
-	case isClosed(s.exited):
-		s.stopExport()
-	case s.Interruptible():
-		s.mu.Lock()
-		s.seen.stopping = true
-		s.mu.Unlock()
-		_ = s.cmd.Process.Signal(sig) // It may have just ended.
-	}
-}
-
-// Interruptible is false once the update is over: a signal then would kill
-// Pulumi while it saves the state.
-func (s *Session) Interruptible() bool { return !isClosed(s.exited) && !s.now().saving }
-
-// Interrupt sends Pulumi one SIGINT.
-func (s *Session) Interrupt() {
+// noteInterrupt keeps further processes from starting, and returns the one that runs, if any.
+func (s *Session) noteInterrupt() *Process {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.Interruptible() {
-		s.forward(os.Interrupt)
+		s.NoteStopping()
+	}
+	return s.running
+}
+
+// Interrupt is the user's Ctrl-C, for when the engine does not have the keyboard.
+func (s *Session) Interrupt() {
+	p := s.noteInterrupt()
+	switch {
+	case p == nil || !s.Interruptible():
+	case p.line != nil && !s.changing.isSet():
+		// A prompt takes the key for a refusal, where a signal would kill the engine and leave its lock.
+		p.line.press(keyInterrupt)
+	default:
+		p.signal(os.Interrupt)
+	}
+}
+
+// hangUp is for when the terminal has gone. The signal is never passed on, as it would kill the
+// engine. Work that has begun goes on; a deployment that has changed nothing yet is stopped.
+func (s *Session) hangUp() {
+	s.dismissed.set()
+	if !s.changing.isSet() {
+		s.noteInterrupt()
+	}
+	if _, console := s.current(); console != nil {
+		console.abandon()
 	}
 }

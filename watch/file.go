@@ -33,6 +33,9 @@ type Options struct {
 	PollOnly bool
 	// SkipExisting leaves out what the file holds when Follow is called.
 	SkipExisting bool
+	// TrustSize takes a file that has shrunk for truncated at once. Otherwise it gets a moment to
+	// grow back, because a network file system can give a size that is out of date.
+	TrustSize bool
 	// Idle is called from Read each time it has caught up with the writer.
 	Idle func()
 }

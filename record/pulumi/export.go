@@ -1,4 +1,4 @@
-package record
+package pulumi
 
 import (
 	"bytes"
@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
-	"sync"
 	"time"
 
 	"stacktail/journal"
@@ -18,10 +17,10 @@ import (
 const exportPatience = 2 * time.Minute
 
 // export runs `pulumi stack export`, with no terminal and no input.
-func (s *Session) export() ([]byte, error) {
-	ctx, cancel := context.WithTimeout(s.exporting, exportPatience)
+func (in invocation) export(ctx context.Context) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, exportPatience)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, s.program, s.exportArgs()...)
+	cmd := exec.CommandContext(ctx, in.program, in.exportArgs()...)
 	cmd.Env, cmd.WaitDelay = environmentWithoutOptions(), time.Second
 	state, err := cmd.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok && len(failure.Stderr) > 0 {
@@ -38,20 +37,24 @@ func (s *Session) export() ([]byte, error) {
 
 // exportFinal refuses the state of another stack, which `pulumi stack select`
 // in a second terminal would otherwise pass off as the result of this run.
-func (s *Session) exportFinal() ([]byte, error) {
-	state, err := s.export()
-	if ran, exported := s.now().stack, firstStack(state); err == nil && ran != "" && exported != ran &&
-		(exported != "" || s.stack == "" && s.verb == "up" && isClosed(s.updating)) {
-		return nil, errors.New("another stack was selected during the run")
+func (in invocation) exportFinal(ctx context.Context, run *progress) ([]byte, error) {
+	state, err := in.export(ctx)
+	if err != nil || run.stack == "" {
+		return state, err
 	}
-	return state, err
+	exported := firstStack(state)
+	mayBeEmpty := in.stack != "" || in.verb != "up" || !run.changed
+	if exported == run.stack || exported == "" && mayBeEmpty {
+		return state, nil
+	}
+	return nil, errors.New("another stack was selected during the run")
 }
 
-var urnMember = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"urn": ?"(urn:pulumi:[^"]*)`) })
+var urnMember = regexp.MustCompile(`"urn": ?"(urn:pulumi:[^"]*)`)
 
 // firstStack returns "project/stack" of the first resource in a JSON text, or "".
 func firstStack(text []byte) string {
-	if match := urnMember().FindSubmatch(text); match != nil {
+	if match := urnMember.FindSubmatch(text); match != nil {
 		return journal.StackOf(string(match[1]))
 	}
 	return ""

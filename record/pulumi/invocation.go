@@ -1,7 +1,6 @@
-package record
+package pulumi
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +14,12 @@ import (
 // optionPrefix starts the variables through which Pulumi takes any flag.
 const optionPrefix = "PULUMI_OPTION_"
 
+// verbs gives the main name of each command that can be recorded.
+var verbs = map[string]string{
+	"up": "up", "update": "up", "preview": "preview", "pre": "preview", "refresh": "refresh",
+	"destroy": "destroy", "down": "destroy", "dn": "destroy", "import": "import",
+}
+
 // invocation is what matters here of a Pulumi command line.
 type invocation struct {
 	program string
@@ -24,13 +29,47 @@ type invocation struct {
 	stack, cwd, eventLog string
 	suppressOutputs      bool
 	previewOnly          bool
+	// yes is true if Pulumi will not ask before it changes anything.
+	yes bool
 }
 
 func parseInvocation(command []string) (invocation, error) {
-	if len(command) < 2 {
-		return invocation{}, errors.New("name the Pulumi command after --, as in `-- pulumi up`")
-	}
 	in := invocation{program: command[0], args: command[1:]}
+	// What -f means depends on the verb, and it may stand before the verb.
+	words := in.parseFlags(false)
+	if len(words) > 0 && words[0] == "import" {
+		words = in.parseFlags(true)
+	}
+	if len(words) > 0 {
+		in.verb = verbs[words[0]]
+	}
+	if in.verb == "" {
+		return in, in.refusal()
+	}
+	in.previewOnly = in.previewOnly || in.verb == "preview"
+	return in, nil
+}
+
+// refusal says why a command without a known verb cannot be recorded.
+func (in invocation) refusal() error {
+	at := slices.IndexFunc(in.args, func(arg string) bool {
+		name, _, _ := strings.Cut(filepath.Base(arg), "@")
+		return strings.TrimSuffix(name, ".exe") == "pulumi"
+	})
+	if at < 0 {
+		return fmt.Errorf("only up, preview, refresh, destroy and import can be recorded, as in `-- %s up`",
+			filepath.Base(in.program))
+	}
+	wrapper := strings.Join(append([]string{in.program}, in.args[:at]...), " ")
+	if filepath.Base(in.program) == "npx" {
+		wrapper = "npx --package " + in.args[at] + " --" // Or it would look for a package named stacktail.
+	}
+	return fmt.Errorf("pulumi must come directly after --, so put %s outside: `%s stacktail run -- pulumi %s`",
+		filepath.Base(in.program), wrapper, strings.Join(in.args[at+1:], " "))
+}
+
+// parseFlags returns the arguments that are not flags.
+func (in *invocation) parseFlags(importing bool) []string {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.ParseErrorsAllowlist.UnknownFlags = true
@@ -39,19 +78,16 @@ func parseInvocation(command []string) (invocation, error) {
 	flags.StringVar(&in.eventLog, "event-log", option("EVENT_LOG"), "")
 	flags.BoolVar(&in.suppressOutputs, "suppress-outputs", optionIsSet("SUPPRESS_OUTPUTS"), "")
 	flags.BoolVar(&in.previewOnly, "preview-only", optionIsSet("PREVIEW_ONLY"), "")
+	flags.BoolVarP(&in.yes, "yes", "y", optionIsSet("YES"), "")
+	if importing {
+		flags.StringP("file", "f", "", "")
+	} else {
+		flags.BoolP("skip-preview", "f", false, "")
+	}
 	declareOtherFlags(flags)
 	// Pulumi explains a wrong flag better, and then deploys nothing.
 	_ = flags.Parse(in.args)
-
-	verbs := map[string]string{
-		"up": "up", "update": "up", "preview": "preview", "pre": "preview", "refresh": "refresh",
-		"destroy": "destroy", "down": "destroy", "dn": "destroy", "import": "import",
-	}
-	if in.verb = verbs[flags.Arg(0)]; in.verb == "" {
-		return in, fmt.Errorf("only up, preview, refresh, destroy and import can be recorded, as in `-- %s up`", filepath.Base(in.program))
-	}
-	in.previewOnly = in.previewOnly || in.verb == "preview"
-	return in, nil
+	return flags.Args()
 }
 
 // declareOtherFlags covers the flags that could hide the verb or the stack if
@@ -61,7 +97,7 @@ func declareOtherFlags(flags *pflag.FlagSet) {
 		flags.StringP(flag[2:], flag[:1], "", "")
 	}
 	for _, flag := range []string{
-		"Q fully-qualify-stack-names", "d debug", "e emoji", "f skip-preview", "h help", "j json", "r refresh", "y yes",
+		"Q fully-qualify-stack-names", "d debug", "e emoji", "h help", "j json", "r refresh",
 		" disable-integrity-checking", " logflow", " logtostderr", " non-interactive",
 	} {
 		short, name, _ := strings.Cut(flag, " ")

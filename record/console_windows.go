@@ -1,3 +1,0 @@
-package record
-
-func (*Console) startDetached(*Session, func()) error { return ErrNoPty }
