@@ -1,6 +1,6 @@
 package property
 
-// Dialect is how one engine marks values inside JSON.
+// Dialect is how one engine marks values inside JSON. A mark that is left empty is one that the engine lacks.
 type Dialect struct {
 	// A secret is an object whose member SecretKey is the string SecretSignature.
 	SecretKey, SecretSignature string
@@ -11,7 +11,7 @@ type Dialect struct {
 	Unknown string
 
 	// PropertyKeys are the members of a record that hold a resource's properties.
-	// TypeKey is the member beside them that holds the resource's type.
+	// TypeKey is the member beside or above them that holds the resource's type.
 	PropertyKeys []string
 	TypeKey      string
 	// KeyringKeys are the members of a record whose own member KeyringState holds a salt or an encrypted key.
@@ -19,7 +19,20 @@ type Dialect struct {
 	KeyringState string
 	// NameKeys are the members of a record whose keys are names of properties, with no values.
 	NameKeys []string
+	// IdentityKeys are the members of a record, outside its properties, that a replay needs as they are.
+	// [Value.BlindedWith] strikes nothing out of them.
+	IdentityKeys []string
 }
 
-// Parse returns nil unless source is one JSON value.
-func (*Dialect) Parse(source []byte) *Value { return Parse(source) }
+// Parse returns nil unless source has the structure of one JSON value. The value keeps no reference to source.
+func (d *Dialect) Parse(source []byte) *Value { return d.parse(string(source)) }
+
+func (d *Dialect) parse(source string) *Value {
+	doc := &document{dialect: d, source: source}
+	start := doc.skipSpace(0)
+	end := doc.endOfValue(start, 0)
+	if end == malformed || doc.skipSpace(end) < len(source) {
+		return nil
+	}
+	return doc.value(start, end)
+}

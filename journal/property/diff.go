@@ -1,10 +1,9 @@
 package property
 
 import (
-	"cmp"
+	"iter"
+	"slices"
 	"strings"
-
-	udiff "github.com/aymanbagabas/go-udiff"
 )
 
 const (
@@ -14,127 +13,166 @@ const (
 )
 
 // Diff lists what differs between two sets of properties, each under its parents.
-func (w *View) Diff(before, after *Value) []Line {
-	w.lines = nil
-	orEmpty := func(v *Value) *Value {
-		if v == nil || v.kind != dictionary {
-			return &Value{kind: dictionary}
+func (w *View) Diff(before, after *Value) []Line { return slices.Collect(w.DiffSeq(before, after)) }
+
+// DiffSeq is [View.Diff], parsing and masking no more than the lines that are read need.
+func (w *View) DiffSeq(before, after *Value) iter.Seq[Line] {
+	before, after = asProperties(before), asProperties(after)
+	return func(yield func(Line) bool) {
+		p := printer{w, yield}
+		if !w.secrets.covers(before) && !w.secrets.covers(after) {
+			p.diffItems(before, after, w.top())
+		} else if !equal(before, after) {
+			p.print(row{}, Changed, secretMask)
 		}
+	}
+}
+
+// asProperties returns nil for what is not a set of properties.
+func asProperties(v *Value) *Value {
+	if v.is(dictionary) {
 		return v
 	}
-	before, after = orEmpty(before), orEmpty(after)
-	if !w.secrets.here {
-		w.diffItems(before, after, place{secrets: w.secrets})
-	} else if !equal(before, after) {
-		w.add(place{}, Changed, secretMask)
-	}
-	return w.lines
+	return nil
 }
 
-// pair is the two versions of one item; either may be absent.
-type pair struct {
-	old, new *Value
-	index    int
-}
-
-// pairItems matches the members of dictionaries by key, and list items by position.
-func pairItems(before, after *Value) []pair {
-	pairs := make([]pair, len(before.items))
-	var byKey map[string]int
-	for i, item := range before.items {
-		pairs[i] = pair{old: item, index: i}
-	}
-	for i, item := range after.items {
-		at, found := i, i < len(before.items) && before.items[i].key == item.key
-		if !found && after.kind == dictionary {
-			if byKey == nil {
-				byKey = make(map[string]int, len(before.items))
-				for i, item := range before.items {
-					byKey[item.key] = i
-				}
-			}
-			at, found = byKey[item.key]
-		}
-		if found {
-			pairs[at].new = item
-		} else {
-			pairs = append(pairs, pair{new: item, index: i})
-		}
-	}
-	return pairs
-}
-
-func (w *View) diffItems(before, after *Value, at place) {
-	for _, p := range pairItems(before, after) {
-		if equal(p.old, p.new) {
-			continue
-		}
-		item := cmp.Or(p.new, p.old)
-		inner := w.inside(at, after, item, p.index)
-		inner.credential = inner.credential || w.inside(at, before, item, p.index).credential
-		switch {
-		case p.old == nil:
-			w.show(p.new, inner, Added)
-		case p.new == nil:
-			w.show(p.old, inner, Removed)
-		default:
-			w.diff(p.old, p.new, inner)
-		}
-	}
-}
-
-func (w *View) diff(before, after *Value, at place) {
-	if at.secrets.covers(before) || at.secrets.covers(after) {
-		// The same secret encrypts differently each time, so its bytes prove no change.
-		w.addLabelled(at, Changed, secretMask+" (stored differently)")
-		return
-	}
-	oldBrief, oldFits := w.brief(before, at)
-	newBrief, newFits := w.brief(after, at)
+// paired returns the row of two versions of an item, which is labelled as the later one is.
+func (r row) paired(before, after *Value, p pair) row {
 	switch {
-	case oldFits && newFits && len(oldBrief) <= longestInline && len(newBrief) <= longestInline:
-		w.addLabelled(at, Changed, oldBrief+" → "+newBrief)
-	case before.kind == after.kind && before.isContainer():
-		w.addLabelled(at, Changed, "")
-		w.diffItems(before, after, at)
-	case before.embedded() != nil && after.embedded() != nil:
-		at.label += " (JSON)"
-		if before, after = before.embedded(), after.embedded(); equal(before, after) {
-			w.addLabelled(at, Changed, "only the layout differs")
-		} else {
-			w.diff(before, after, at)
-		}
-	case before.kind == text && after.kind == text && at.mask(before)+at.mask(after) == "" &&
-		before.embedded() == nil && after.embedded() == nil:
-		w.addLabelled(at, Changed, "")
-		at.depth++
-		w.diffLines(w.content(before), w.content(after), at)
-	default:
-		w.show(before, at, Removed)
-		w.show(after, at, Added)
+	case p.before == absent:
+		return r.child(after, p.after)
+	case p.after == absent:
+		return r.child(before, p.before)
 	}
+	inner := r.child(after, p.after)
+	inner.scope = inner.joined(r.inside(before, p.before))
+	return inner
 }
 
-func (w *View) diffLines(before, after string, at place) {
-	// The edits come from the same text, so they always apply.
-	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), contextLines)
-	if len(unified.Hunks) == 0 {
-		w.add(at, Unchanged, "only a masked part differs")
-	}
-	for _, hunk := range unified.Hunks {
-		if hunk.FromLine > 1 {
-			w.add(at, Unchanged, "…")
+func (p printer) diffItems(before, after *Value, at row) bool {
+	for indexes := range pairs(before, after) {
+		old, current := before.item(indexes.before), after.item(indexes.after)
+		if !equal(old, current) && !p.diff(old, current, at.paired(before, after, indexes)) {
+			return false
 		}
-		for _, line := range hunk.Lines {
-			mark := Unchanged
-			switch line.Kind {
-			case udiff.Insert:
-				mark = Added
-			case udiff.Delete:
-				mark = Removed
-			case udiff.Equal:
+	}
+	return true
+}
+
+func (p printer) diff(before, after *Value, at row) bool {
+	switch {
+	case before == nil:
+		return p.show(after, at, Added)
+	case after == nil:
+		return p.show(before, at, Removed)
+	case at.secrets.covers(before) || at.secrets.covers(after):
+		// The same secret encrypts differently each time, so its bytes prove no change.
+		return p.printLabelled(at, Changed, secretMask+" (stored differently)")
+	}
+	oldBrief, oldFits := p.brief(before, at)
+	newBrief, newFits := p.brief(after, at)
+	if oldFits && newFits && len(oldBrief) <= longestInline && len(newBrief) <= longestInline {
+		return p.printLabelled(at, Changed, oldBrief+" → "+newBrief)
+	}
+	if before.kind == after.kind && p.standIn(before, at) == "" && p.standIn(after, at) == "" {
+		switch oldDocument, newDocument := before.embedded(), after.embedded(); {
+		case before.hasItems():
+			return p.printLabelled(at, Changed, "") && p.diffItems(before, after, at)
+		case oldDocument != nil && newDocument != nil:
+			return p.diffDocuments(oldDocument, newDocument, at)
+		case oldDocument == nil && newDocument == nil:
+			return p.printLabelled(at, Changed, "") && p.diffLines(before.scalar(), after.scalar(), at)
+		}
+	}
+	return p.show(before, at, Removed) && p.show(after, at, Added)
+}
+
+func (p printer) diffDocuments(before, after *Value, at row) bool {
+	at.label += " (JSON)"
+	if equal(before, after) {
+		return p.printLabelled(at, Changed, "only the layout differs")
+	}
+	return p.diff(before, after, at)
+}
+
+func (p printer) diffLines(before, after string, at row) bool {
+	at.depth++
+	head, tail := sharedEnds(before, after)
+	oldLines, stopOld := indexed(p.content.lines(before, head, len(before)-tail))
+	defer stopOld()
+	newLines, stopNew := indexed(p.content.lines(after, head, len(after)-tail))
+	defer stopNew()
+	printRange := func(lines func(int) (string, bool), from, to int, mark Mark) bool {
+		for i := from; i < to; i++ {
+			line, exists := lines(i)
+			if exists && !p.print(at, mark, line) {
+				return false
 			}
-			w.add(at, mark, strings.TrimRight(line.Content, "\r\n"))
 		}
+		return true
 	}
+	texts := sequences[string]{
+		before:      oldLines,
+		after:       newLines,
+		equal:       func(a, b string) bool { return a == b },
+		fingerprint: func(line string) string { return line },
+	}
+	// shown is the first old line after the last edit, and trailing is how many from there are its context.
+	shown, trailing := 0, 0
+	for e := range texts.edits() {
+		contextEnd := min(shown+trailing, e.Start)
+		contextStart := max(contextEnd, e.Start-contextLines)
+		wantsMore := printRange(oldLines, shown, contextEnd, Unchanged) &&
+			(contextStart == contextEnd || p.print(at, Unchanged, "…")) &&
+			printRange(oldLines, contextStart, e.Start, Unchanged) &&
+			printRange(oldLines, e.Start, e.End, Removed) &&
+			printRange(newLines, e.ReplStart, e.ReplEnd, Added)
+		if !wantsMore {
+			return false
+		}
+		shown, trailing = e.End, contextLines
+	}
+	if trailing == 0 {
+		return p.print(at, Unchanged, "only a masked part differs")
+	}
+	return printRange(oldLines, shown, shown+trailing, Unchanged)
+}
+
+// sharedEnds returns how many bytes at each end of two texts are the same and far from any difference. Leaving them
+// unmasked and unread makes a small change to a large text several times quicker; see BenchmarkFirstScreen.
+func sharedEnds(a, b string) (head, tail int) {
+	const margin = 64 << 10
+	shorter := min(len(a), len(b))
+	for head+margin <= shorter && a[head:head+margin] == b[head:head+margin] {
+		head += margin
+	}
+	for head+tail+margin <= shorter && strings.HasSuffix(a[:len(a)-tail], b[len(b)-tail-margin:len(b)-tail]) {
+		tail += margin
+	}
+	tail = len(a) - endOfLine(a, len(a)-max(0, tail-margin))
+	// Masking must begin outside any private key and any indented block.
+	head = max(0, head-margin)
+	if key := strings.LastIndex(a[:head], "-----BEGIN"); key >= 0 && !strings.Contains(a[key:head], "-----END") {
+		head = key
+	}
+	for head > 0 && (a[head-1] != '\n' || isSpace(a[head])) {
+		head--
+	}
+	return head, tail
+}
+
+// indexed returns a function that gives the line at an index, and reads no further than that.
+func indexed(lines iter.Seq[string]) (at func(int) (string, bool), stop func()) {
+	next, stop := iter.Pull(lines)
+	var read []string
+	return func(index int) (string, bool) {
+		for len(read) <= index {
+			line, ok := next()
+			if !ok {
+				return "", false
+			}
+			read = append(read, line)
+		}
+		return read[index], true
+	}, stop
 }

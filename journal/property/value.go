@@ -1,22 +1,15 @@
-// Package property shows and compares the inputs and outputs of resources
-// without showing their secrets.
+// Package property shows and compares the inputs and outputs of resources without showing their secrets, and
+// masks secrets and credentials in text.
 //
-// Pulumi's secrets are always masked. A value that is secret in one version of
-// a resource is masked in the other too. Values under credential-like keys are
-// masked unless [Options.Reveal] is set.
+// A secret is what the engine marked, as its [Dialect] describes. It is always shown as [secret], and a value
+// that is secret in one version of a resource is masked in the others too. A credential is a guess, from a key,
+// a type or the look of a value. It is shown as [hidden] unless [Options.Reveal] is set.
 package property
 
 import (
-	"bytes"
-	"slices"
-
-	"github.com/goccy/go-json/jsontext"
-)
-
-const (
-	signatureKey    = "4dabf18193072939515e22adb298388d"
-	secretSignature = "1b47061264138c4ac30d75fd1eb44270"
-	unknownMarker   = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
+	"iter"
+	"math"
+	"strings"
 )
 
 type kind uint8
@@ -28,167 +21,135 @@ const (
 	dictionary
 )
 
-// Value is a JSON value that keeps the order of members and the spelling of
-// numbers. A nil *Value is an absent one.
+// mostFields is how far a member is looked for by name. A larger dictionary is a table, not a structure.
+const mostFields = 64
+
+// Value is a JSON value that keeps the order of members and the spelling of numbers. A nil *Value is an absent
+// one. It is parsed as far as it is read, so only one goroutine may use it at a time.
 type Value struct {
+	doc  *document
 	kind kind
 	// key is the value's name in the dictionary that holds it.
-	key   string
-	text  string
-	items []*Value
+	key    string
+	source string
+	// decoded is a string's text, once it has been asked for.
+	decoded string
+	// inner is the document that a string holds, once it has been found.
+	inner *Value
+	// items are those read so far, and unread is the offset in the document of what follows them.
+	items  []*Value
+	unread int
 }
 
-// Parse returns nil unless source is one JSON value.
-func Parse(source []byte) *Value {
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(source), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	v := parse(tokens)
-	if len(bytes.TrimSpace(source[tokens.InputOffset():])) > 0 {
-		return nil
+// scalar returns the text of a string or a literal, and "" for anything else.
+func (v *Value) scalar() string {
+	switch {
+	case v == nil || v.hasItems():
+		return ""
+	case v.kind == literal:
+		return v.source
+	case v.decoded == "":
+		v.decoded = unquote(v.source)
 	}
-	return v
+	return v.decoded
 }
 
-func parse(tokens *jsontext.Decoder) *Value {
-	token, err := tokens.ReadToken()
-	if err != nil {
+// item returns the item at an index of a list or a dictionary, or nil.
+func (v *Value) item(index int) *Value {
+	if index < 0 || !v.hasItems() {
 		return nil
 	}
-	var v Value
-	switch token.Kind() {
-	case '"':
-		return &Value{kind: text, text: token.String()}
-	case '[':
-		v.kind = list
-	case '{':
-		v.kind = dictionary
-	default:
-		return &Value{text: token.String()}
-	}
-	for next := tokens.PeekKind(); next != ']' && next != '}'; next = tokens.PeekKind() {
-		key := ""
-		if v.kind == dictionary {
-			if token, err = tokens.ReadToken(); err != nil {
-				return nil
-			}
-			key = token.String()
-		}
-		item := parse(tokens)
-		if item == nil {
+	for len(v.items) <= index {
+		if !v.readItem() {
 			return nil
 		}
-		item.key = key
-		v.items = append(v.items, item)
 	}
-	if _, err := tokens.ReadToken(); err != nil {
-		return nil
-	}
-	return &v
+	return v.items[index]
 }
 
-func (v *Value) isContainer() bool { return v != nil && v.kind >= list && !v.isSecret() }
+func (v *Value) readItem() bool {
+	at := v.doc.skipSpace(v.unread)
+	switch v.doc.byteAt(at) {
+	case ']', '}':
+		return false
+	case ',':
+		at = v.doc.skipSpace(at + 1)
+	}
+	key := `""`
+	if v.kind == dictionary {
+		key, at = v.doc.key(at)
+	}
+	v.unread = v.doc.endOfKnownValue(at)
+	item := v.doc.value(at, v.unread)
+	item.key = unquote(key)
+	v.items = append(v.items, item)
+	return true
+}
+
+func (v *Value) first(count int) iter.Seq2[int, *Value] {
+	return func(yield func(int, *Value) bool) {
+		for i := range count {
+			item := v.item(i)
+			if item == nil || !yield(i, item) {
+				return
+			}
+		}
+	}
+}
+
+func (v *Value) all() iter.Seq2[int, *Value] { return v.first(math.MaxInt) }
 
 func (v *Value) member(key string) *Value {
-	if v == nil || v.kind != dictionary {
+	if !v.is(dictionary) || key == "" {
 		return nil
 	}
-	if i := slices.IndexFunc(v.items, func(item *Value) bool { return item.key == key }); i >= 0 {
-		return v.items[i]
+	for _, item := range v.first(mostFields) {
+		if item.key == key {
+			return item
+		}
 	}
 	return nil
 }
 
+func (v *Value) is(k kind) bool { return v != nil && v.kind == k }
+
+func (v *Value) hasItems() bool { return v.is(list) || v.is(dictionary) }
+
+// isContainer is false of a secret, whose items are never shown.
+func (v *Value) isContainer() bool { return v.hasItems() && !v.isSecret() }
+
 func (v *Value) isSecret() bool {
-	signature := v.member(signatureKey)
-	return signature != nil && signature.text == secretSignature
+	if v == nil {
+		return false
+	}
+	signature := v.member(v.doc.dialect.SecretKey)
+	return signature != nil && signature.scalar() == v.doc.dialect.SecretSignature
 }
+
+func (v *Value) isUnknown() bool {
+	return v.is(text) && v.doc.dialect.Unknown != "" && v.scalar() == v.doc.dialect.Unknown
+}
+
+// mayHoldSecret rules out most values without parsing them.
+func (v *Value) mayHoldSecret() bool { return v != nil && v.mentions(v.doc.dialect.SecretSignature) }
+
+func (v *Value) mayHoldUnknown() bool { return v != nil && v.mentions(v.doc.dialect.Unknown) }
+
+func (v *Value) mentions(mark string) bool { return mark != "" && strings.Contains(v.source, mark) }
 
 // embedded returns the document that a string holds, if it holds one in JSON.
 func (v *Value) embedded() *Value {
-	if v == nil || v.kind != text {
+	if !v.is(text) {
 		return nil
 	}
-	if source := bytes.TrimSpace([]byte(v.text)); len(source) > 2 && (source[0] == '{' || source[0] == '[') {
-		return Parse(source)
-	}
-	return nil
-}
-
-func equal(a, b *Value) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	if a.kind != b.kind || a.text != b.text || len(a.items) != len(b.items) {
-		return false
-	}
-	return !slices.ContainsFunc(pairItems(a, b), func(p pair) bool { return !equal(p.old, p.new) })
-}
-
-// walk visits v and then, if visit returns true, what it holds.
-func (v *Value) walk(visit func(*Value) bool) {
-	if v != nil && visit(v) {
-		for _, item := range v.items {
-			item.walk(visit)
-		}
-	}
-}
-
-// Plaintexts returns the strings inside the secrets that v holds unencrypted.
-func (v *Value) Plaintexts() (found []string) {
-	v.walk(func(v *Value) bool {
-		if plaintext := v.member("plaintext"); plaintext != nil && v.isSecret() {
-			// The plaintext is itself JSON.
-			if inner := Parse([]byte(plaintext.text)); inner != nil {
-				plaintext = inner
-			}
-			found = append(append(found, plaintext.strings()...), plaintext.Plaintexts()...)
-			return false
-		}
-		return true
-	})
-	return found
-}
-
-func (v *Value) strings() (found []string) {
-	v.walk(func(v *Value) bool {
-		// A short number is more often a port or a size, which would then be masked everywhere.
-		const shortestNumber = 6
-		if v.kind == text && v.key != signatureKey || v.kind == literal && len(v.text) >= shortestNumber {
-			found = append(found, v.text)
-		}
-		return true
-	})
-	return found
-}
-
-// Blinded returns v as JSON, with each secret as an event log normally has it.
-func (v *Value) Blinded() []byte {
-	if v == nil {
+	source := strings.TrimSpace(v.scalar())
+	if len(source) <= len("{}") || !isOneOf(source[0], "{[") {
 		return nil
 	}
-	return v.appendBlinded(nil)
-}
-
-func (v *Value) appendBlinded(out []byte) []byte {
-	switch {
-	case v.kind == literal:
-		return append(out, v.text...)
-	case v.kind == text:
-		return quote(out, v.text)
-	case v.isSecret():
-		return append(out, `{"`+signatureKey+`":"`+secretSignature+`","ciphertext":"`+secretMask+`"}`...)
+	if v.inner == nil {
+		v.inner = v.doc.dialect.parse(source)
 	}
-	brackets := v.brackets()
-	out = append(out, brackets[0])
-	for i, item := range v.items {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		if v.kind == dictionary {
-			out = append(quote(out, item.key), ':')
-		}
-		out = item.appendBlinded(out)
-	}
-	return append(out, brackets[1])
+	return v.inner
 }
 
 func (v *Value) brackets() string {
@@ -198,7 +159,27 @@ func (v *Value) brackets() string {
 	return "{}"
 }
 
-func quote(out []byte, s string) []byte {
-	out, _ = jsontext.AppendQuote(out, s) // It replaces invalid UTF-8.
-	return out
+// scalars returns the strings and literals in v, and those that its secrets hold unencrypted.
+func (v *Value) scalars() (found []string) {
+	switch {
+	case v == nil || v.isUnknown():
+		return nil
+	case v.isSecret():
+		return v.plaintext().scalars()
+	case !v.hasItems():
+		return []string{strings.Clone(v.scalar())} // A part of the document would keep all of it in memory.
+	}
+	for _, item := range v.all() {
+		found = append(found, item.scalars()...)
+	}
+	return found
+}
+
+// plaintext returns the value of a secret, or nil if it is encrypted.
+func (v *Value) plaintext() *Value {
+	held := v.member(v.doc.dialect.PlaintextKey)
+	if parsed := v.doc.dialect.parse(held.scalar()); parsed != nil {
+		return parsed
+	}
+	return held
 }

@@ -1,6 +1,7 @@
 package property
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +18,18 @@ const (
 	Changed
 )
 
-func (m Mark) String() string { return [...]string{" ", "+", "-", "~"}[m] }
+func (m Mark) String() string {
+	switch m {
+	case Added:
+		return "+"
+	case Removed:
+		return "-"
+	case Changed:
+		return "~"
+	default:
+		return " "
+	}
+}
 
 // Line is one line of a masked value or diff. Its text may still hold control characters.
 type Line struct {
@@ -29,11 +41,11 @@ type Line struct {
 // deepest bounds the nesting that is shown.
 const deepest = 40
 
-// Options say what is masked besides Pulumi's secrets.
+// Options say what is masked besides the engine's secrets.
 type Options struct {
-	// Reveal shows values under credential-like keys. It never shows a secret.
+	// Reveal shows credentials. It never shows a secret.
 	Reveal bool
-	// Redactor masks secrets that are known from elsewhere.
+	// Redactor masks values that are known from elsewhere.
 	Redactor *Redactor
 	// Type is the resource's type, as its engine writes it. Some types hold credentials under any key.
 	Type string
@@ -42,218 +54,137 @@ type Options struct {
 // View shows the versions of one resource's properties.
 type View struct {
 	options Options
-	secrets *secretPlaces
-	// exposed masks the values that one version has in the clear and another as secrets.
-	exposed *Redactor
-	lines   []Line
-	// credentialKeys remembers verdicts, as keys recur and the patterns are slow.
-	credentialKeys map[string]bool
+	secrets *secretPaths
+	// content masks strings, and names masks keys and literals, in which nothing is guessed.
+	content, names masker
 }
 
-// NewView returns a view that masks each place at which any of versions has a secret.
+// NewView returns a view that masks each path at which any of versions has a secret.
 func NewView(options Options, versions ...*Value) *View {
-	w := &View{options: options, secrets: new(secretPlaces), credentialKeys: map[string]bool{}}
+	secrets := new(secretPaths)
 	for _, v := range versions {
-		w.secrets.add(v)
+		secrets.add(v)
 	}
-	var exposed []string
+	// What one version has in the clear and another as a secret may have been copied to other properties.
+	exposed := new(Redactor)
 	for _, v := range versions {
-		exposed = append(exposed, w.secrets.exposed(v)...)
+		exposed.Learn(secrets.exposed(v), nil)
 	}
-	w.exposed = NewRedactor(exposed)
-	return w
+	names := masker{known: options.Redactor, exposed: exposed, reveal: options.Reveal, isProperty: true}
+	content := names
+	content.guess = !options.Reveal
+	return &View{options: options, secrets: secrets, content: content, names: names}
 }
 
 // Show lists the members of v.
-func (w *View) Show(v *Value) []Line {
-	w.lines = nil
-	if v.isContainer() {
-		w.showItems(v, place{secrets: w.secrets}, Unchanged)
-	} else if v.isSecret() {
-		w.add(place{}, Unchanged, secretMask)
-	}
-	return w.lines
-}
+func (w *View) Show(v *Value) []Line { return slices.Collect(w.ShowSeq(v)) }
 
-// ShowRecord lists a whole entry or event. The states in it share their
-// secrets with each other and with related, the resource's other versions.
-func ShowRecord(options Options, record *Value, related ...*Value) []Line {
-	w := NewView(options, append(related, record.bags()...)...)
-	if record.isContainer() {
-		w.showItems(record, place{inRecord: true}, Unchanged)
-	}
-	return w.lines
-}
-
-// bags returns the inputs and outputs of the states in a record.
-func (v *Value) bags() (found []*Value) {
-	v.walk(func(v *Value) bool {
-		isBag := v.key == "inputs" || v.key == "outputs"
-		if isBag {
-			found = append(found, v)
-		}
-		return !isBag
-	})
-	return found
-}
-
-// Masked returns the values that a record has in the clear and that a view of
-// it would mask, which a provider's message about it may repeat.
-func (v *Value) Masked() (found []string) {
-	const shortest = 6 // Shorter ones are words such as "none".
-	bags := v.bags()
-	w := NewView(Options{}, bags...)
-	var collect func(v *Value, at place)
-	collect = func(v *Value, at place) {
-		if mask := at.mask(v); mask == secretMask || mask == credentialMask {
-			if !v.isSecret() {
-				found = append(found, v.strings()...)
-			}
-		} else if mask == "" {
-			for i, item := range v.items {
-				collect(item, w.inside(at, v, item, i))
-			}
+// ShowSeq is [View.Show], parsing and masking no more than the lines that are read need.
+func (w *View) ShowSeq(v *Value) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		p := printer{w, yield}
+		if v.isSecret() || v != nil && w.secrets.here {
+			p.print(row{}, Unchanged, secretMask)
+		} else {
+			p.showItems(v, w.top(), Unchanged)
 		}
 	}
-	for _, bag := range bags {
-		collect(bag, place{secrets: w.secrets})
-	}
-	return slices.DeleteFunc(found, func(value string) bool { return len(value) < shortest })
 }
 
-// place is where a value stands.
-type place struct {
-	depth   int
-	label   string
-	secrets *secretPlaces
-	// credential is true under a credential-like key.
-	credential bool
-	// inRecord is true outside the inputs and outputs of a record.
-	inRecord bool
+func (w *View) top() row { return row{scope: propertyScope(w.secrets, w.options.Type)} }
+
+// row is where a value stands in a listing.
+type row struct {
+	scope
+	depth int
+	label string
 }
 
-// inside returns the place of item, which is at index in parent.
-func (w *View) inside(at place, parent, item *Value, index int) place {
-	inner := place{depth: at.depth + 1, label: item.key, secrets: at.secrets.at(item.key), credential: at.credential, inRecord: at.inRecord}
+// child returns the row of the item at an index of parent.
+func (r row) child(parent *Value, index int) row {
+	label := parent.item(index).key
 	if parent.kind == list {
-		inner.label = "[" + strconv.Itoa(index) + "]"
-		afterFlag := index > 0 && index <= len(parent.items) && isCredentialFlag(parent.items[index-1].text)
-		inner.credential = inner.credential || afterFlag && !w.options.Reveal
+		label = "[" + strconv.Itoa(index) + "]"
 	}
-	if at.inRecord {
-		switch item.key {
-		case "inputs", "outputs":
-			inner.secrets, inner.inRecord = w.secrets, false
-		case "secretsProvider", "secrets_providers", "secrets":
-			// A provider's state holds its salt or its encrypted key.
-			inner.secrets = &secretPlaces{inside: map[string]*secretPlaces{"state": {here: true}}}
-			return inner
-		case "propertyDependencies":
-			return inner
-		}
-	}
-	if name := parent.nameOf(item); name != nil && w.isCredentialKey(name.text) {
-		inner.credential = true
-	}
-	inner.credential = inner.credential || at.label != "propertyDependencies" && w.isCredentialKey(item.key)
-	return inner
+	return row{scope: r.inside(parent, index), depth: r.depth + 1, label: label}
 }
 
-// nameOf returns the name that goes with item in a pair such as
-// {"name": "DB_PASSWORD", "value": "..."}, or nil.
-func (v *Value) nameOf(item *Value) *Value {
-	const value = "value"
-	cut := len(item.key) - len(value)
-	if cut < 0 || !strings.EqualFold(item.key[cut:], value) {
-		return nil
-	}
-	prefix := item.key[:cut]
-	for _, other := range v.items[:min(len(v.items), 16)] {
-		if other.kind == text && (strings.EqualFold(other.key, prefix+"name") || strings.EqualFold(other.key, prefix+"key")) {
-			return other
-		}
-	}
-	return nil
-}
-
-func (w *View) isCredentialKey(key string) bool {
-	verdict, ok := w.credentialKeys[key]
-	if !ok {
-		verdict = !w.options.Reveal && isCredentialKey(key)
-		w.credentialKeys[key] = verdict
-	}
-	return verdict
-}
-
-func (w *View) add(at place, mark Mark, text string) {
-	w.lines = append(w.lines, Line{max(at.depth-1, 0), mark, text})
-}
-
-func (w *View) addLabelled(at place, mark Mark, value string) {
-	w.add(at, mark, strings.TrimSuffix(w.redact(at.label)+": "+value, " "))
-}
-
-// mask returns what stands in for v, or "" if v may be shown.
-func (at place) mask(v *Value) string {
-	switch {
+// standIn returns what is shown in place of v, or "" if v may be shown.
+func (w *View) standIn(v *Value, at row) string {
+	switch known := w.options.Redactor.maskOf(v.scalar()); {
 	case at.secrets.covers(v):
 		return secretMask
 	case at.depth > deepest:
 		return "…"
-	case at.credential && v.kind < list && v.text != "" && v.text != "true" && v.text != "false" && v.text != "null":
+	case v.isUnknown():
+		return "(known after the deployment)"
+	case known == secretMask || w.names.exposed.maskOf(v.scalar()) != "":
+		return secretMask
+	case !w.options.Reveal && (known != "" || at.hides(v)):
 		return credentialMask
 	default:
 		return ""
 	}
 }
 
-func (w *View) redact(s string) string { return w.exposed.Redact(w.options.Redactor.Redact(s)) }
-
-// content returns the text of a string or a literal, with what it may contain masked.
-func (w *View) content(v *Value) string {
-	s := w.redact(v.text)
-	if !w.options.Reveal {
-		s = maskCredentials(s, true)
-	}
-	return s
-}
-
 // brief returns v on one line, if it fits on one.
-func (w *View) brief(v *Value, at place) (string, bool) {
-	switch mask := at.mask(v); {
-	case mask != "":
-		return mask, true
-	case v.kind >= list:
-		return v.brackets(), len(v.items) == 0
-	case v.text == unknownMarker:
-		return "(known after the deployment)", true
+func (w *View) brief(v *Value, at row) (string, bool) {
+	switch standIn := w.standIn(v, at); {
+	case standIn != "":
+		return standIn, true
+	case v.hasItems():
+		return v.brackets(), v.item(0) == nil
 	case v.kind == literal:
-		return w.redact(v.text), true
-	case strings.Contains(v.text, "\n") || v.embedded() != nil:
+		return w.names.mask(v.source), true
+	case len(v.source) > longestLine || strings.Contains(v.scalar(), "\n") || v.embedded() != nil:
 		return "", false
 	default:
-		return `"` + w.content(v) + `"`, true
+		return `"` + w.content.mask(v.scalar()) + `"`, true
 	}
 }
 
-func (w *View) show(v *Value, at place, mark Mark) {
-	if brief, ok := w.brief(v, at); ok {
-		w.addLabelled(at, mark, brief)
-	} else if document := v.embedded(); document != nil {
+// printer hands lines to a reader. Its methods return false once the reader wants no more.
+type printer struct {
+	*View
+	yield func(Line) bool
+}
+
+func (p printer) print(at row, mark Mark, text string) bool {
+	return p.yield(Line{max(at.depth-1, 0), mark, text})
+}
+
+func (p printer) printLabelled(at row, mark Mark, value string) bool {
+	return p.print(at, mark, strings.TrimSuffix(p.names.mask(at.label)+": "+value, " "))
+}
+
+func (p printer) show(v *Value, at row, mark Mark) bool {
+	if brief, fits := p.brief(v, at); fits {
+		return p.printLabelled(at, mark, brief)
+	}
+	if document := v.embedded(); document != nil {
 		at.label += " (JSON)"
-		w.show(document, at, mark)
-	} else if w.addLabelled(at, mark, ""); v.kind == text {
-		at.depth++
-		for line := range strings.Lines(w.content(v)) {
-			w.add(at, mark, strings.TrimRight(line, "\r\n"))
-		}
-	} else {
-		w.showItems(v, at, mark)
+		return p.show(document, at, mark)
 	}
+	if !p.printLabelled(at, mark, "") {
+		return false
+	}
+	if v.hasItems() {
+		return p.showItems(v, at, mark)
+	}
+	at.depth++
+	for line := range p.content.lines(v.scalar(), 0, len(v.scalar())) {
+		if !p.print(at, mark, line) {
+			return false
+		}
+	}
+	return true
 }
 
-func (w *View) showItems(v *Value, at place, mark Mark) {
-	for i, item := range v.items {
-		w.show(item, w.inside(at, v, item, i), mark)
+func (p printer) showItems(v *Value, at row, mark Mark) bool {
+	for i, item := range v.all() {
+		if !p.show(item, at.child(v, i), mark) {
+			return false
+		}
 	}
+	return true
 }

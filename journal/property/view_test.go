@@ -1,24 +1,42 @@
 package property_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"iter"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"stacktail/journal/property"
 )
 
-func secret(plaintext string) string {
-	return fmt.Sprintf(`{"4dabf18193072939515e22adb298388d":"1b47061264138c4ac30d75fd1eb44270","plaintext":%q}`, plaintext)
+var dialect = &property.Dialect{
+	SecretKey: "$mark", SecretSignature: "marked-secret", PlaintextKey: "clear", CiphertextKey: "sealed",
+	Unknown: "not-yet-known", PropertyKeys: []string{"given", "got"}, TypeKey: "class",
+	KeyringKeys: []string{"keyring"}, KeyringState: "inner", NameKeys: []string{"uses"},
+	IdentityKeys: []string{"address", "class"},
 }
 
-func diff(before, after string, options property.Options) string {
-	a, b := property.Parse([]byte(before)), property.Parse([]byte(after))
+func parse(source string) *property.Value { return dialect.Parse([]byte(source)) }
+
+func secret(plaintext string) string {
+	return fmt.Sprintf(`{"$mark":"marked-secret","clear":%q}`, plaintext)
+}
+
+func render(lines []property.Line) string {
 	var out strings.Builder
-	for _, line := range property.NewView(options, a, b).Diff(a, b) {
+	for _, line := range lines {
 		fmt.Fprintf(&out, "%s %s%s\n", line.Mark, strings.Repeat("  ", line.Depth), line.Text)
 	}
 	return out.String()
+}
+
+func diff(before, after string, options property.Options) string {
+	a, b := parse(before), parse(after)
+	return render(property.NewView(options, a, b).Diff(a, b))
 }
 
 func TestSecretsAreMaskedEvenWhenRevealing(t *testing.T) {
@@ -32,7 +50,8 @@ func TestSecretsAreMaskedEvenWhenRevealing(t *testing.T) {
 		"all of the inputs":  {`{"a":"hunter2"}`, secret(`{"a":"hunter2"}`)},
 		"in embedded JSON":   {`{}`, fmt.Sprintf(`{"a":%q}`, `{"b":`+hidden+`}`)},
 	} {
-		for _, got := range []string{diff(sides[0], sides[1], property.Options{Reveal: true}), diff(sides[1], sides[0], property.Options{Reveal: true})} {
+		reveal := property.Options{Reveal: true}
+		for _, got := range []string{diff(sides[0], sides[1], reveal), diff(sides[1], sides[0], reveal)} {
 			if strings.Contains(got, "hunter2") || !strings.Contains(got, "[secret]") {
 				t.Errorf("%s:\n%s", name, got)
 			}
@@ -40,57 +59,134 @@ func TestSecretsAreMaskedEvenWhenRevealing(t *testing.T) {
 	}
 }
 
-func TestCredentialsAreMaskedUntilRevealed(t *testing.T) {
-	for _, properties := range []string{
-		`{"masterPassword":"hunter2"}`, `{"auth":{"api_key":["hunter2"]}}`, `{"env":[{"name":"DB_TOKEN","value":"hunter2"}]}`,
-		`{"url":"postgres://shop:hunter2@db/shop"}`, `{"script":"set -e\nexport SECRET_KEY=hunter2\n"}`, `{"values":"db:\n  password: hunter2\n"}`,
-		`{"pem":"-----BEGIN RSA PRIVATE KEY-----\nhunter2\n-----END RSA PRIVATE KEY-----"}`, `{"config":"{\"clientSecret\":\"hunter2\"}"}`,
-		`{"dbPwd":"hunter2"}`, `{"p":{"parameterKey":"DBPassword","parameterValue":"hunter2"}}`, `{"c":"Server=x;Pwd=hunter2;Port=1"}`,
-		`{"run":"psql --password hunter2 -v"}`, `{"args":["--api-token","hunter2"]}`, `{"url":"amqp://shop:a/hunter2@mq"}`,
-		`{"values":"password: |\n  one\n  hunter2\nport: 1\n"}`, `{"env":"PASSWORD=\"a\\\"hunter2\""}`,
-	} {
-		if got := diff(`{}`, properties, property.Options{}); strings.Contains(got, "hunter2") || !strings.Contains(got, "[hidden]") {
-			t.Errorf("not masked:\n%s", got)
+func TestParseAgreesWithTheStandardLibraryOnStructure(t *testing.T) {
+	const sample = ` {"a":[1,-2.5e+3,true,null,{}],"b" : {"c":"d e","f":[[]]},"g":0} `
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		source := []byte(sample)
+		source[random.IntN(len(source))] = sample[random.IntN(len(sample))]
+		v := dialect.Parse(source)
+		if (v != nil) != json.Valid(source) {
+			t.Fatalf("%s: parsed is %t", source, v != nil)
 		}
-		if got := diff(`{}`, properties, property.Options{Reveal: true}); !strings.Contains(got, "hunter2") {
-			t.Errorf("not revealed:\n%s", got)
-		}
-	}
-	if got := diff(`{}`, `{"secretArn":"arn:1","passwordLength":16}`, property.Options{}); strings.Contains(got, "[hidden]") {
-		t.Errorf("these only describe a credential:\n%s", got)
-	}
-}
-
-func TestMessagesLoseCredentialsAndKeepExplanations(t *testing.T) {
-	for _, message := range []string{
-		"Authorization: Bearer hunter2 was refused", "bad password: hunter2", "map[password:hunter2]", `{Password:"hunter2" Port:1}`,
-		`{\"token\": \"hunter2\"}`, `{"plaintext":"\"hunter2\""}`,
-	} {
-		if got := property.MaskCredentials(message); strings.Contains(got, "hunter2") {
-			t.Errorf("%s became %s", message, got)
-		}
-	}
-	for _, message := range []string{
-		"ExpiredToken: it has expired", "invalid password: must be longer", "arn:aws:secretsmanager:eu:1:secret:db", "bypass=true",
-		"random:index/randomPassword:RandomPassword failed", "see https://example.com:8080/users/@me",
-	} {
-		if got := property.MaskCredentials(message); got != message {
-			t.Errorf("%s became %s", message, got)
+		var want bytes.Buffer
+		if json.Compact(&want, source) == nil && want.String() != string(v.Blinded()) {
+			t.Fatalf("%s became %s", source, v.Blinded())
 		}
 	}
 }
 
-func TestRedactorKnowsOtherSpellings(t *testing.T) {
-	redactor := property.NewRedactor([]string{`say "hunter2"`, "the first line\nhunter2 again"})
-	if got := redactor.Redact(`"say \"hunter2\""` + "\n    the first line\n    hunter2 again"); strings.Contains(got, "hunter2") {
+func TestADialectWithoutMarksSeesNoSecrets(t *testing.T) {
+	v := new(property.Dialect).Parse([]byte(`{"":"","a":{"":""}}`))
+	if got := render(property.NewView(property.Options{}, v).Show(v)); strings.ContainsAny(got, "[(") {
 		t.Error(got)
+	}
+}
+
+func TestDiffFindsWhatWasInsertedInAList(t *testing.T) {
+	var items []string
+	for i := range 3000 {
+		items = append(items, fmt.Sprintf(`{"port":%d}`, i))
+	}
+	list := func(items []string) string { return `{"a":[` + strings.Join(items, ",") + `]}` }
+	edited := slices.Insert(slices.Delete(slices.Clone(items), 2000, 2001), 1, `"new"`)
+	edited[5] = `{"port":-4}`
+	want := "~ a:\n+   [1]: \"new\"\n~   [5]:\n~     port: 4 → -4\n-   [2000]:\n-     port: 2000\n"
+	if got := diff(list(items), list(edited), property.Options{}); got != want {
+		t.Errorf("got\n%.500s", got)
+	}
+	shortened := slices.Delete(slices.Clone(items), 10, 1010)
+	if got := diff(list(items), list(shortened), property.Options{}); strings.Count(got, "\n") != 1+2*1000 {
+		t.Errorf("got\n%.500s", got)
+	}
+}
+
+func TestSequencesStopWhereTheirReaderDoes(t *testing.T) {
+	before := parse(`{"a":[1,2],"b":"1\n2\n3\n4\n5\n6\n7\n8","c":"{\"d\":1}","e":[1],"f":{"g":"x\ny"}}`)
+	after := parse(`{"a":[2,3],"b":"0\n2\n3\n4\n5\n6\n7\n9","c":"{\"d\":2}","e":"x\ny"}`)
+	view := property.NewView(property.Options{}, before, after)
+	for _, lines := range []iter.Seq[property.Line]{view.DiffSeq(before, after), view.ShowSeq(before)} {
+		all := slices.Collect(lines)
+		for count := 1; count <= len(all); count++ {
+			if got := firstLines(lines, count); !slices.Equal(got, all[:count]) {
+				t.Errorf("the first %d lines are\n%s", count, render(got))
+			}
+		}
+	}
+}
+
+func firstLines(lines iter.Seq[property.Line], count int) (first []property.Line) {
+	for line := range lines {
+		if first = append(first, line); len(first) == count {
+			break
+		}
+	}
+	return first
+}
+
+func TestLongTextIsMaskedAcrossItsParts(t *testing.T) {
+	options := property.Options{Redactor: property.NewRedactor([]string{"MADEUP-known"})}
+	const tail = " MADEUP-known password=MADEUP-1 " +
+		"-----BEGIN PRIVATE KEY-----\nMADEUP\nMADEUP\n-----END PRIVATE KEY-----"
+	for length := 8<<10 - len(tail); length < 8<<10+2; length++ {
+		got := diff(`{}`, fmt.Sprintf(`{"a":%q}`, strings.Repeat("x", length)+tail), options)
+		if strings.Contains(got, "MADEUP") || strings.Count(got, "x") != length || !strings.Contains(got, "END") {
+			t.Fatalf("after %d bytes: %s", length, strings.ReplaceAll(got, "x", ""))
+		}
+	}
+}
+
+func TestAChangeLateInALongTextIsMaskedAndInContext(t *testing.T) {
+	filler := strings.Repeat("an ordinary line\n", 20000)
+	for name, form := range map[string]string{
+		"a private key": "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("MADEUP0\n", 30000) +
+			"%s\n-----END PRIVATE KEY-----",
+		"a block":    "password: |\n" + strings.Repeat("  MADEUP0\n", 30000) + "  %s\n",
+		"a manifest": "kind: Secret\n" + filler + "data:\n  a: %s\n",
+	} {
+		text := func(value string) string { return fmt.Sprintf(`{"a":%q}`, filler+fmt.Sprintf(form, value)) }
+		got := diff(text("MADEUP1"), text("MADEUP2"), property.Options{})
+		if got != "~ a:\n    only a masked part differs\n" {
+			t.Errorf("%s:\n%.300s", name, got)
+		}
+	}
+	text := func(value string) string { return fmt.Sprintf(`{"a":%q}`, filler+value+"\n"+filler) }
+	context := "    an ordinary line\n    an ordinary line\n"
+	want := "~ a:\n    …\n" + context + "-   one\n+   two\n" + context
+	if got := diff(text("one"), text("two"), property.Options{}); got != want {
+		t.Errorf("got\n%.300s", got)
+	}
+}
+
+func TestChangedPaths(t *testing.T) {
+	const unknowns = `{"a":{"b":"not-yet-known"},"c":["not-yet-known"]}`
+	var many []string
+	for i := range 500 {
+		many = append(many, fmt.Sprintf(`"k%d":1`, i))
+	}
+	for _, c := range []struct{ before, after, want string }{
+		{`{"tags":{"env":"a","x":1},"n":1}`, `{"n":1,"tags":{"x":1,"env":"b"}}`, "tags.env"},
+		{`{"a":[1,2,3],"gone":{"b":1}}`, `{"a":[1,9,2,3],"new":1}`, "a[1] gone new"},
+		{`{"a":{"b.c":1}}`, `{"a":{"b.c":2}}`, `a["b.c"]`},
+		{unknowns, unknowns, "a.b c"},
+		{`{"a":{"name":1}}`, `{"a":` + secret(`{"name":2}`) + `}`, "a"},
+		{`{"a":{},"z":1}`, `{"a":{` + strings.Join(many, ",") + `},"z":2}`, "a z"},
+		{``, `{"a":1}`, "a"},
+		{`{"a":"\u0062"}`, `{ "a": "b" }`, ""},
+	} {
+		before, after := parse(c.before), parse(c.after)
+		got := property.NewView(property.Options{}, before, after).ChangedPaths(before, after)
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s to %.80s: got %q, want %s", c.before, c.after, got, c.want)
+		}
 	}
 }
 
 func Example() {
 	fmt.Print(diff(
 		`{"size":1.50,"password":"old","policy":"{\"allow\":[\"read\"]}","script":"one\ntwo\nthree\n"}`,
-		`{"size":2,"password":"new","policy":"{\"allow\":[\"read\",\"write\"]}","script":"one\n2\nthree\n"}`, property.Options{}))
+		`{"size":2,"password":"new","policy":"{\"allow\":[\"read\",\"write\"]}","script":"one\n2\nthree\n"}`,
+		property.Options{}))
 	// Output:
 	// ~ size: 1.50 → 2
 	// ~ password: [hidden] → [hidden]

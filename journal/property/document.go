@@ -1,0 +1,168 @@
+package property
+
+import (
+	"strings"
+
+	"github.com/goccy/go-json/jsontext"
+)
+
+const (
+	// malformed stands for the end of a value that has none.
+	malformed      = -1
+	deepestNesting = 1000
+	// largeValue is the size from which a value's end is remembered.
+	largeValue = 4 << 10
+)
+
+// document is JSON text whose values are found by skipping over them. A decoder would build them all, which
+// takes many frames for a resource of megabytes; see BenchmarkFirstScreen.
+type document struct {
+	dialect *Dialect
+	source  string
+	// ends maps the start of each large value to its end, so that going a level deeper does not cross it again.
+	ends map[int]int
+}
+
+func (d *document) byteAt(at int) byte { return byteAt(d.source, at) }
+
+func (d *document) skipSpace(at int) int {
+	for at < len(d.source) && isSpace(d.source[at]) {
+		at++
+	}
+	return at
+}
+
+// value returns the value between two offsets, with none of its items read.
+func (d *document) value(start, end int) *Value {
+	v := &Value{doc: d, source: d.source[start:end], unread: start + 1}
+	switch v.source[0] {
+	case '"':
+		v.kind = text
+	case '[':
+		v.kind = list
+	case '{':
+		v.kind = dictionary
+	}
+	return v
+}
+
+// endOfKnownValue is endOfValue for a document that has been checked.
+func (d *document) endOfKnownValue(start int) int {
+	if end, ok := d.ends[start]; ok {
+		return end
+	}
+	return d.endOfValue(start, 0)
+}
+
+func (d *document) endOfValue(start, depth int) (end int) {
+	switch d.byteAt(start) {
+	case '"':
+		end = d.endOfString(start)
+	case '[':
+		end = d.endOfItems(start, ']', depth)
+	case '{':
+		end = d.endOfItems(start, '}', depth)
+	default:
+		return d.endOfLiteral(start)
+	}
+	if end-start >= largeValue {
+		if d.ends == nil {
+			d.ends = map[int]int{}
+		}
+		d.ends[start] = end
+	}
+	return end
+}
+
+func (d *document) endOfString(start int) int {
+	for at := start + 1; ; at++ {
+		distance := strings.IndexByte(d.source[at:], '"')
+		if distance < 0 {
+			return malformed
+		}
+		at += distance
+		if backslashesBefore(d.source, at)%2 == 0 {
+			return at + 1
+		}
+	}
+}
+
+func (d *document) endOfLiteral(start int) int {
+	end := start
+	for isWordByte(d.byteAt(end)) || d.byteAt(end) == '+' {
+		end++
+	}
+	switch word := d.source[start:end]; {
+	case word == "true", word == "false", word == "null", word == "0", isDigits(word) && word[0] != '0':
+		return end
+	case jsontext.Value(word).IsValid():
+		return end
+	default:
+		return malformed
+	}
+}
+
+func (d *document) endOfItems(start int, closer byte, depth int) int {
+	at := d.skipSpace(start + 1)
+	if d.byteAt(at) == closer {
+		return at + 1
+	}
+	for depth < deepestNesting {
+		if closer == '}' {
+			if _, at = d.key(at); at == malformed {
+				return malformed
+			}
+		}
+		if at = d.endOfValue(at, depth+1); at == malformed {
+			return malformed
+		}
+		at = d.skipSpace(at)
+		switch d.byteAt(at) {
+		case closer:
+			return at + 1
+		case ',':
+			at = d.skipSpace(at + 1)
+		default:
+			return malformed
+		}
+	}
+	return malformed
+}
+
+// key returns the quoted key that begins at start, and where its value begins.
+func (d *document) key(start int) (quoted string, valueStart int) {
+	if d.byteAt(start) != '"' {
+		return "", malformed
+	}
+	end := d.endOfString(start)
+	if end == malformed {
+		return "", malformed
+	}
+	colon := d.skipSpace(end)
+	if d.byteAt(colon) != ':' {
+		return "", malformed
+	}
+	return d.source[start:end], d.skipSpace(colon + 1)
+}
+
+func unquote(quoted string) string {
+	inner := quoted[1 : len(quoted)-1]
+	if !strings.Contains(inner, `\`) {
+		return inner
+	}
+	out, err := jsontext.AppendUnquote(make([]byte, 0, len(inner)), []byte(quoted))
+	if err == nil {
+		return string(out)
+	}
+	// A decoder can be told to put up with invalid UTF-8. Anything worse is shown as it was written.
+	token, err := jsontext.NewDecoder(strings.NewReader(quoted), jsontext.AllowInvalidUTF8(true)).ReadToken()
+	if err != nil {
+		return inner
+	}
+	return token.String()
+}
+
+func quote(out []byte, s string) []byte {
+	out, _ = jsontext.AppendQuote(out, s) // It replaces invalid UTF-8.
+	return out
+}
