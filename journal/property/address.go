@@ -2,14 +2,14 @@ package property
 
 import "strings"
 
-// longestUserInfo has room for a signed token as a password.
-const longestUserInfo = 4 << 10
+// longestToken has room for a signed one.
+const longestToken = 4 << 10
 
 func isAddressByte(c byte) bool { return c > ' ' && c != '"' && c != '`' && c != '\\' }
 
 // inURL strikes the password of a URL, or a token that stands as its user. The authority begins at from.
 func inURL(s string, from int) strike {
-	s = s[:min(len(s), from+longestUserInfo)]
+	s = s[:min(len(s), from+longestToken)]
 	userEnd := skipWhile(s, from, func(c byte) bool { return isAddressByte(c) && !isOneOf(c, ":/?#[") })
 	user := s[from:userEnd]
 	hostEnd := skipWhile(s, userEnd, func(c byte) bool { return isAddressByte(c) && c != '/' })
@@ -37,8 +37,9 @@ func inURL(s string, from int) strike {
 }
 
 func tokenAsUser(from int, user string) strike {
-	const longestName = 24
-	if !hinted.hides(user) && (len(user) <= longestName || !named.hides(user)) {
+	const longestNumberedName, longestName = 11, 24
+	isLong := len(user) > longestName || len(user) > longestNumberedName && hasDigit(user)
+	if !hinted.hides(user) && (!isLong || !named.hides(user)) {
 		return strike{}
 	}
 	return hide(from, from+len(user))
@@ -69,7 +70,8 @@ func inDSN(s string, user word) strike {
 	// An image with a digest and a member such as user:ann@example.com have neither a port nor a database.
 	hostEnd := skipWhile(rest, sign+1, isWordByte)
 	host, next := rest[sign+1:hostEnd], byteAt(rest, hostEnd)
-	isDSN := next == '(' || next == '/' || next == ':' && isDigit(byteAt(rest, hostEnd+1))
+	isDSN := next == '(' || next == '/' || next == ':' && isDigit(byteAt(rest, hostEnd+1)) ||
+		looksGenerated(rest[:sign]) && rest[:sign] != strings.ToLower(rest[:sign])
 	if !isDSN || strings.HasPrefix(host, "sha") && next == ':' && !strings.Contains(host, ".") {
 		return strike{}
 	}

@@ -64,6 +64,9 @@ func (g *guesser) inAssignment(a assignment) strike {
 	return g.inValue(a, level)
 }
 
+// invalidValue is how Kubernetes introduces the value of a field that it refuses.
+const invalidValue = "Invalid value: "
+
 var resourceAddress = regexp.MustCompile(`(?:^|\.)[a-z\d]+_[a-z\d_]+\.[\w-]+$`)
 
 // inValue strikes the value of an assignment whose key is under suspicion.
@@ -78,10 +81,19 @@ func (g *guesser) inValue(a assignment, level suspicion) strike {
 	if value, ok := inConnectionString(s, a); ok && level == password {
 		return value.ifHiddenBy(s, level)
 	}
-	value, isQuoted := valueAt(s, a.value)
-	if credential, ok := afterScheme(s, value); ok {
+	if strings.HasPrefix(s[a.value:], invalidValue) {
+		value, _ := valueAt(s, a.value+len(invalidValue))
+		return value.ifHiddenBy(s, level)
+	}
+	// Most hints come to nothing, and to find the end of each one's value could cross a huge line every time.
+	start, _ := valueAt(s[:min(len(s), a.value+farthest)], a.value)
+	if credential, ok := afterScheme(s, start, hasSuffixFold(g.keyOf(a), "authorization")); ok {
 		return credential
 	}
+	if level == hinted && !looksGenerated(s[start.from:start.to]) {
+		return strike{}
+	}
+	value, isQuoted := valueAt(s, a.value)
 	given := s[value.from:value.to]
 	if isQuoted || given == "" {
 		return value.ifHiddenBy(s, level)
@@ -89,6 +101,9 @@ func (g *guesser) inValue(a assignment, level suspicion) strike {
 	switch {
 	case isBareColon && resourceAddress.MatchString(g.keyOf(a)):
 		return value.ifHiddenBy(s, hinted) // random_password.db_password: Creating...
+	case isBareColon && isSpaced && (sentenceWords[given] || settings[strings.ToLower(given)]):
+		return strike{}
+	case isBareColon && isSpaced && isVariableName(g.keyOf(a)) && !beginsLine:
 	case isBareColon && isSpaced && beginsLine && g.isProperty && level == password:
 		line, _, _ := strings.Cut(s[a.value:endOfLine(s, a.value)], " #")
 		return hide(a.value, a.value+len(strings.TrimRight(line, " \r"))).ifHiddenBy(s, level)
@@ -146,74 +161,25 @@ func (s strike) ifHiddenBy(text string, level suspicion) strike {
 	return s
 }
 
-// valueAt returns the value that begins at an offset, without its quotes or the bracket of a list.
-func valueAt(s string, at int) (value strike, isQuoted bool) {
-	if strings.HasPrefix(s[at:], "[]string{") {
-		at += len("[]string{")
-	}
-	if byteAt(s, at) == '[' && !reference.MatchString(s[at:endOfBareValue(s, at)]) {
-		at++
-	}
-	opening := skipAny(s, at, `\`)
-	mark := byteAt(s, opening)
-	if !isOneOf(mark, "\"'`") {
-		if beginsStructure(s[at:min(len(s), at+farthest)]) {
-			return strike{}, false
-		}
-		return hide(at, endOfBareValue(s, at)), false
-	}
-	// Each round of quoting doubles the backslashes, so the closing quote is the one escaped as the opening one is.
-	escapes := opening - at
-	end := opening + 1
-	for ; end < len(s) && s[end] != '\n'; end++ {
-		if s[end] == mark && backslashesBefore(s, end)%(2*escapes+2) == escapes {
-			return hide(opening+1, end-escapes), true
-		}
-	}
-	return hide(opening+1, end), true
-}
-
-// beginsStructure tells an object, an expression or a here-document from a password that begins with a bracket.
-func beginsStructure(s string) bool {
-	if !isOneOf(byteAt(s, 0), "{(") {
-		return strings.HasPrefix(s, "map[") || strings.HasPrefix(s, "<<")
-	}
-	first := s[:skipWhile(s, 0, isAddressByte)]
-	return strings.ContainsAny(first, ":='") || !looksGenerated(first)
-}
-
-// endOfBareValue stops at a space, at punctuation between values, and at a bracket that the value did not open.
-func endOfBareValue(s string, at int) int {
-	for depth := 0; at < len(s); at++ {
-		switch c := s[at]; {
-		case isOneOf(c, "([{"):
-			depth++
-		case isOneOf(c, ")]}") && depth > 0:
-			depth--
-		case c == ' ' && depth > 0:
-		case c == '\\' && !isOneOf(byteAt(s, at+1), `nrtu"\`):
-		case !isAddressByte(c), isOneOf(c, ")]}'"), isOneOf(c, ";&,") && depth == 0:
-			return at
-		}
-	}
-	return at
-}
-
 // schemes come before the credential in an Authorization header.
 var schemes = setOf("bearer basic token negotiate ntlm apikey api-key sharedkey sharedkeylite splunk ssws bot key aws")
 
 // afterScheme reports whether a value begins with a scheme, and returns the credential after it, if there is one.
-func afterScheme(s string, value strike) (credential strike, ok bool) {
+// In an Authorization header, any word before something that looks generated is a scheme.
+func afterScheme(s string, value strike, isAuthorization bool) (credential strike, ok bool) {
 	end := skipWhile(s, value.from, isWordByte)
 	scheme := strings.ToLower(s[value.from:end])
 	if scheme == "aws4-hmac-sha256" || scheme == "digest" || scheme == "sharedaccesssignature" {
 		return strike{}, true // Their parameters are judged one by one.
 	}
-	if byteAt(s, end) != ' ' || !schemes[scheme] {
+	if byteAt(s, end) != ' ' || !schemes[scheme] && !isAuthorization {
 		return strike{}, false
 	}
 	credential, _ = valueAt(s, end+1)
 	given := s[credential.from:credential.to]
+	if !schemes[scheme] {
+		return credential, !looksGenerated(s[value.from:end]) && hinted.hides(given)
+	}
 	if sentenceWords[given] {
 		return strike{}, true // "token has expired"
 	}
@@ -244,7 +210,11 @@ func (g *guesser) inPair(first assignment) strike {
 // assignmentAfter returns the next assignment in the same structure.
 func (g *guesser) assignmentAfter(a assignment) (assignment, bool) {
 	s := g.text
-	value, _ := valueAt(s[:min(len(s), a.value+longestUserInfo)], a.value)
+	longest := farthest
+	if isValueKey(g.keyOf(a)) {
+		longest = longestToken
+	}
+	value, _ := valueAt(s[:min(len(s), a.value+longest)], a.value)
 	if value.isEmpty() {
 		return assignment{}, false
 	}
@@ -257,26 +227,4 @@ func (g *guesser) assignmentAfter(a assignment) (assignment, bool) {
 		return assignment{}, false
 	}
 	return g.assignmentAt(next)
-}
-
-// indentOf returns the column of an offset, if only the margin of a YAML line comes before it.
-func indentOf(s string, at int) (indent int, beginsLine bool) {
-	start := at
-	for start > 0 && isOneOf(s[start-1], " \t-") {
-		start--
-	}
-	return at - start, start == 0 || s[start-1] == '\n'
-}
-
-// blockAfter strikes the lines after the one at an offset that are indented further than indent.
-func blockAfter(s string, at, indent int) strike {
-	from := min(len(s), endOfLine(s, at)+1)
-	to := from
-	for line := range strings.Lines(s[from:]) {
-		if skipAny(line, 0, " \t") <= indent && strings.TrimSpace(line) != "" {
-			break
-		}
-		to += len(line)
-	}
-	return hide(skipWhile(s, from, isSpace), from+len(strings.TrimRight(s[from:to], " \r\n")))
 }

@@ -20,9 +20,11 @@ func (g *guesser) afterSpace(w word) strike {
 		level = hinted
 	case strings.EqualFold(announcer, "password"), announcer == "requirepass", announcer == "aws_secret_access_key":
 		level = hinted
-		if byteAt(s, w.to+1) == '\'' {
+		if isOneOf(byteAt(s, w.to+1), `'"`) {
 			level = password // CREATE ROLE app PASSWORD '...'
 		}
+	case byteAt(s, w.from-1) == '{' && isVariableName(announcer):
+		level = suspect(announcer, unsuspected) // Go prints a name and value pair as {DB_PASSWORD x}.
 	case hasSuffixFold(s[:w.to], "identified by") && isOneOf(byteAt(s, w.to+1), `'"`):
 		level = password
 	}
@@ -51,6 +53,9 @@ func suspectFlag(flag string) suspicion {
 	}
 	return suspect(flag, unsuspected)
 }
+
+// isVariableName is true of DB_PASSWORD, which is never a word of a sentence.
+func isVariableName(s string) bool { return strings.Contains(s, "_") && s == strings.ToUpper(s) }
 
 func isAfter(s string, w word, command string) bool {
 	return strings.Contains(lineBefore(s, w.from), command)

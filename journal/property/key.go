@@ -53,7 +53,7 @@ var roles = func() map[string]role {
 			days seconds expiry expiration expires date time at policy status state stage stages enabled required
 			user username login email account role region location namespace project scope scopes audience issuer
 			provider prefix suffix description label labels tags annotations fingerprint thumbprint checksum sha md
-			digest etag store manager class engine field pattern regex characters special`,
+			digest etag store manager class engine field pattern regex characters special realm`,
 	} {
 		for word := range strings.FieldsSeq(words) {
 			all[word] = meaning
@@ -145,6 +145,8 @@ func suspect(key string, around suspicion) suspicion {
 		return around
 	case meaning == aboutWord, meaning == credentialWord && ordinaryAfter[previous], key == "PWD":
 		return unsuspected
+	case word == "secret" && (previous == "password" || previous == "credentials" || previous == "manager"):
+		return hinted // It names the secret that holds them.
 	case word == "secret" && strings.Contains(key, "/"):
 		return hinted // An annotation names the Secret that a controller should read.
 	case meaning == passwordWord && word == "pass" && ordinaryPasses[previous]:

@@ -10,7 +10,7 @@ var settings = setOf(`true false null nil none yes no on off enabled disabled en
 	allow deny auto default always never latest current read write inherit basic bearer digest token oauth oauth2
 	oidc jwt iam aws_iam custom cognito_user_pools api_key apikey anonymous ldap saml sasl tls mtls include omit
 	empty missing invalid expired unset undefined unknown incorrect denied forbidden unauthorized failed error
-	string sensitive redacted eof seconds minutes hours days`)
+	string sensitive redacted eof seconds minutes hours days id service_role`)
 
 // reference matches what points to a credential, stands in for one, or is a measure or a date.
 var reference = regexp.MustCompile(`^(?:` + strings.Join([]string{
