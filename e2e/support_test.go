@@ -129,7 +129,7 @@ func (s *shop) awaitRunning() {
 }
 
 func (s *shop) recordings() []string {
-	paths, _ := filepath.Glob(filepath.Join(s.Root, ".local", "state", "stacktail", "*"))
+	paths, _ := filepath.Glob(filepath.Join(s.Root, ".local", "state", "stacktail", "*.jsonl"))
 	return paths
 }
 

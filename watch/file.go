@@ -23,7 +23,11 @@ const (
 	Replaced
 )
 
-const defaultPoll = 250 * time.Millisecond
+const (
+	defaultPoll = 250 * time.Millisecond
+	// staleSizePatience is how long a file that has only shrunk gets to grow back.
+	staleSizePatience = time.Second
+)
 
 // Options adjust how a file is followed. The zero value suits most uses.
 type Options struct {
@@ -51,6 +55,10 @@ type File struct {
 	opened fs.FileInfo
 	offset int64
 	seen   fingerprint
+	// shrunk is since when the file has been shorter than offset, or zero.
+	shrunk time.Time
+	// pipe takes the place of file if that is not a regular one.
+	pipe *pipe
 
 	ended  bool
 	change Change
@@ -71,7 +79,7 @@ func Follow(ctx context.Context, path string, options Options) *File {
 }
 
 func (f *File) skipExisting() error {
-	if err := f.open(); err != nil || f.file == nil || !f.opened.Mode().IsRegular() {
+	if err := f.open(); err != nil || f.file == nil {
 		return err
 	}
 	scratch := make([]byte, fingerprintSize)
@@ -95,6 +103,8 @@ func (f *File) Read(p []byte) (int, error) {
 		case f.ended:
 		case replaced:
 			f.end(Replaced)
+		case !f.shrunk.IsZero() && (stopping || time.Since(f.shrunk) >= staleSizePatience):
+			f.end(Truncated)
 		case stopping:
 			f.end(Ended)
 		case f.waker.start():
@@ -103,13 +113,20 @@ func (f *File) Read(p []byte) (int, error) {
 			if f.options.Idle != nil {
 				f.options.Idle()
 			}
-			f.waker.wait(f.ctx)
+			f.waker.wait(f.ctx, f.untilNextLook())
 		}
 	}
 	if f.ended {
 		return 0, io.EOF
 	}
 	return 0, nil
+}
+
+func (f *File) untilNextLook() time.Duration {
+	if f.shrunk.IsZero() {
+		return f.options.Poll
+	}
+	return min(f.options.Poll, staleSizePatience-time.Since(f.shrunk))
 }
 
 // Next reports why Read ended. Unless that is [Ended], the next Read starts at
@@ -121,7 +138,7 @@ func (f *File) Next() Change {
 	if f.change == Replaced {
 		f.closeFile()
 	}
-	f.ended, f.offset = false, 0
+	f.ended, f.offset, f.shrunk = false, 0, time.Time{}
 	f.seen.reset()
 	return f.change
 }
@@ -130,6 +147,10 @@ func (f *File) Next() Change {
 func (f *File) Close() {
 	f.waker.close()
 	f.closeFile()
+	if f.pipe != nil {
+		f.pipe.close()
+		f.pipe = nil
+	}
 }
 
 func (f *File) closeFile() {
@@ -152,6 +173,10 @@ func (f *File) replaced() bool {
 }
 
 func (f *File) open() error {
+	if info, err := os.Stat(f.path); err == nil && !info.Mode().IsRegular() {
+		f.pipe = openPipe(f.path)
+		return nil
+	}
 	file, err := openShared(f.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -168,34 +193,45 @@ func (f *File) open() error {
 
 // readNew reads without waiting, except on a pipe.
 func (f *File) readNew(p []byte) (int, error) {
-	if f.file == nil {
-		if err := f.open(); err != nil || f.file == nil {
+	if f.file == nil && f.pipe == nil {
+		if err := f.open(); err != nil {
 			return 0, err
 		}
 	}
-	if !f.opened.Mode().IsRegular() {
-		n, err := f.file.Read(p)
+	switch {
+	case f.file != nil:
+		return f.readFile(p)
+	case f.pipe != nil:
+		n, err := f.pipe.read(f.ctx, p)
 		if errors.Is(err, io.EOF) {
 			f.end(Ended)
 			return n, nil
 		}
 		return n, err
+	default:
+		return 0, nil
 	}
+}
+
+func (f *File) readFile(p []byte) (int, error) {
 	n, err := f.file.ReadAt(p, f.offset)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return 0, err
 	}
 	// Checked after the read, so that bytes of a rewritten file are never taken
-	// for the continuation of the old one. Sizes are not used: NFS gives stale ones.
-	intact, err := f.seen.matches(f.file, f.offset)
-	if err != nil {
+	// for the continuation of the old one.
+	found, err := f.seen.compare(f.file, f.offset)
+	switch {
+	case err != nil:
 		return 0, fmt.Errorf("checking for truncation: %w", err)
-	}
-	if !intact {
+	case found == intact:
+		f.offset, f.shrunk = f.offset+int64(n), time.Time{}
+		f.seen.add(p[:n])
+		return n, nil
+	case found == different || f.options.TrustSize:
 		f.end(Truncated)
-		return 0, nil
+	case f.shrunk.IsZero():
+		f.shrunk = time.Now()
 	}
-	f.offset += int64(n)
-	f.seen.add(p[:n])
-	return n, nil
+	return 0, nil
 }

@@ -68,6 +68,13 @@ func TestFollow(t *testing.T) {
 		"truncated to nothing": func(_, path string) (changes, string) {
 			return changes{func() error { return put(path, "") }, func() error { return add(path, "two") }}, "one [truncated]two"
 		},
+		"a size that is stale for a moment": func(_, path string) (changes, string) {
+			return changes{func() error { return os.Truncate(path, 2) }, func() error { return add(path, "e two") }}, "one two"
+		},
+		"cut back and regrown otherwise": func(_, path string) (changes, string) {
+			return changes{func() error { return os.Truncate(path, 2) }, func() error { return add(path, "ly") }},
+				"one [truncated]only"
+		},
 		"regrown between two looks": func(_, path string) (changes, string) {
 			return changes{func() error { return put(path, "two, and longer") }}, "one [truncated]two, and longer"
 		},
@@ -110,6 +117,17 @@ func TestNotificationsEndTheWait(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log")
 	if got := transcript(t, path, watch.Options{Poll: time.Hour}, func() error { return put(path, "one") }); got != "one" {
 		t.Errorf("read %q", got)
+	}
+}
+
+func TestAFileThatStaysShortIsTruncated(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log")
+	must(t, put(path, "one"))
+	file := watch.Follow(t.Context(), path, watch.Options{Poll: time.Hour, PollOnly: true, SkipExisting: true})
+	defer file.Close()
+	must(t, os.Truncate(path, 1))
+	if text, err := io.ReadAll(file); len(text) > 0 || err != nil || file.Next() != watch.Truncated {
+		t.Errorf("read %q, %v", text, err)
 	}
 }
 

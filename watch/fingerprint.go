@@ -24,21 +24,39 @@ func (s *fingerprint) add(read []byte) {
 	s.tail = append(append(s.tail[:0], s.tail[stale:]...), read...)
 }
 
-// matches reports whether file still holds the bytes that were read up to offset.
-func (s *fingerprint) matches(file io.ReaderAt, offset int64) (bool, error) {
-	if same, err := s.holds(file, s.tail, offset-int64(len(s.tail))); !same {
-		return false, err
+// likeness is how a file compares with the bytes that were read from it.
+type likeness uint8
+
+const (
+	intact likeness = iota
+	// shorter means that it ends too soon, but is the same as far as it goes.
+	shorter
+	different
+)
+
+// compare looks at whether file still holds the bytes that were read up to offset.
+func (s *fingerprint) compare(file io.ReaderAt, offset int64) (likeness, error) {
+	tail, tailErr := s.compareAt(file, s.tail, offset-int64(len(s.tail)))
+	head, headErr := s.compareAt(file, s.head, 0)
+	if head == different || tail == intact {
+		return head, errors.Join(tailErr, headErr)
 	}
-	return s.holds(file, s.head, 0)
+	return tail, errors.Join(tailErr, headErr)
 }
 
-func (s *fingerprint) holds(file io.ReaderAt, want []byte, at int64) (bool, error) {
+func (s *fingerprint) compareAt(file io.ReaderAt, want []byte, at int64) (likeness, error) {
 	if s.scratch == nil {
 		s.scratch = make([]byte, fingerprintSize)
 	}
 	n, err := file.ReadAt(s.scratch[:len(want)], at)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return false, err
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return different, err
+	case !bytes.HasPrefix(want, s.scratch[:n]):
+		return different, nil
+	case n < len(want):
+		return shorter, nil
+	default:
+		return intact, nil
 	}
-	return bytes.Equal(s.scratch[:n], want), nil
 }

@@ -47,13 +47,13 @@ func (w *waker) subscribe() {
 	}
 }
 
-func (w *waker) wait(ctx context.Context) {
+func (w *waker) wait(ctx context.Context, longest time.Duration) {
 	var events <-chan fsnotify.Event
 	var failures <-chan error
 	if w.watcher != nil {
 		events, failures = w.watcher.Events, w.watcher.Errors
 	}
-	poll := time.NewTimer(w.options.Poll)
+	poll := time.NewTimer(longest)
 	defer poll.Stop()
 	for {
 		select {
