@@ -58,7 +58,10 @@ func TestOnATerminal(t *testing.T) {
 		t.Fatalf("%v: %s", err, out)
 	}
 	for name, test := range map[string]func(*testing.T, string){
-		"demo": testDemo, "follow": testFollow, "replay": testReplay, "pipe": testPipe, "no colour": testNoColour, "noise": testNoise, "run": testRun,
+		"demo": testDemo, "follow": testFollow, "replay": testReplay, "pipe": testPipe,
+		"no colour": testNoColour, "noise": testNoise, "run": testRun, "review": testReviewBeforeSayingYes,
+		"launcher": testInterruptBehindALauncher, "early failure": testFailureBeforeAnyEvent,
+		"late signal": testSignalAfterTheRun, "recordings": testFollowingRecordings,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, binary) })
 	}
@@ -119,15 +122,4 @@ func testNoColour(t *testing.T, binary string) {
 
 func testNoise(t *testing.T, binary string) {
 	start(t, exec.Command(binary, write(t, "notes.txt", "hello\n"))).after("", "not a Pulumi journal").exits(2)
-}
-
-// testRun stands a script in for Pulumi; the e2e module has the real one.
-func testRun(t *testing.T, binary string) {
-	events := script(t, "0 @0 prelude\n1 @0 pre create new=cache\n2 @0 done create new=cache\n3 @0 summary failed\n4 @0 end")
-	pulumi := write(t, "pulumi", `#!/bin/sh
-		[ "$1" = stack ] && exit 1
-		printf 'Go on? '; read answer; cat "`+events+`" > "${1#--event-log=}"; exit "$answer"`)
-	must(t, os.Chmod(pulumi, 0o700))
-	s := start(t, exec.Command(binary, "run", "--", pulumi, "up")).after("", "Go on?")
-	s.after("7\r", "✖ failed", "cache").after("q", "1 created", "recorded in").exits(7)
 }

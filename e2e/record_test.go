@@ -52,7 +52,7 @@ func TestLifeOfAStack(t *testing.T) {
 		t.Errorf("after destroy: %+v", destroyed)
 	}
 	s.wantText(s.output("stacktail", "list"), "shop/dev", "refresh", "destroy", "succeeded", "failed")
-	if left, _ := filepath.Glob(filepath.Join(s.Root, "tmp", "stacktail*")); len(left) > 0 {
+	if left := s.scratch(); len(left) > 0 {
 		t.Errorf("temporary files remain: %v", left)
 	}
 }

@@ -121,8 +121,9 @@ func TestKillingStacktail(t *testing.T) {
 			s.wantWhole()
 			s.wantText(s.output("stacktail", "list"), "cut off")
 
+			s.await("Pulumi to end", func() bool { return len(processesWith(t, s.Root+"/.local")) == 0 })
 			s.deploy("up")
-			if left, _ := filepath.Glob(filepath.Join(s.Root, "tmp", "stacktail*")); len(left) > 0 {
+			if left := s.scratch(); len(left) > 0 {
 				t.Errorf("the next run did not sweep %v", left)
 			}
 		})

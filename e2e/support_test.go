@@ -20,7 +20,7 @@ import (
 )
 
 var tools = sync.OnceValue(func() rig.Tools {
-	built, err := rig.Build(rig.Pulumi, rig.Plugin)
+	built, err := rig.Build(rig.Pulumi, rig.Plugin, rig.Launcher)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -39,6 +39,11 @@ type shop struct {
 func newShop(t *testing.T) *shop {
 	t.Helper()
 	t.Parallel()
+	return setUpShop(t)
+}
+
+func setUpShop(t *testing.T) *shop {
+	t.Helper()
 	stack, err := tools().NewStack(t.TempDir())
 	s := &shop{Stack: stack, t: t}
 	s.must(err)
@@ -99,9 +104,14 @@ func (s *shop) onTerminal(args ...string) *termtest.Terminal {
 
 func (s *shop) await(what string, condition func() bool) {
 	s.t.Helper()
+	await(s.t, what, condition)
+}
+
+func await(t *testing.T, what string, condition func() bool) {
+	t.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); !condition(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			s.t.Fatalf("gave up waiting for %s", what)
+			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
 }
@@ -133,6 +143,12 @@ func (s *shop) recordings() []string {
 	return paths
 }
 
+// scratch lists the private directories of runs.
+func (s *shop) scratch() []string {
+	paths, _ := filepath.Glob(filepath.Join(s.Root, ".local", "state", "stacktail", ".stacktail-*"))
+	return paths
+}
+
 func (s *shop) newest() string { return slices.Max(s.recordings()) }
 
 func (s *shop) read(path string) string {
@@ -153,11 +169,12 @@ func (s *shop) locks() []string {
 }
 
 type resource struct {
-	URN, ID       string
-	Delete        bool
-	Aliases       []string
-	RequiresKnown string
-	Requires      []struct {
+	URN, ID            string
+	Delete             bool
+	PendingReplacement bool
+	Aliases            []string
+	RequiresKnown      string
+	Requires           []struct {
 		URN       string
 		Uncertain bool
 	}

@@ -13,8 +13,8 @@ type Clock struct {
 	mu sync.Mutex
 	// earliest is a time before which no event that is still unread was written.
 	earliest time.Time
-	// behind is true if the last event was read long after it was written.
-	behind bool
+	// lastArrival is the time that the last event was given, and lastRead is when it was read.
+	lastArrival, lastRead time.Time
 }
 
 // Now is the present.
@@ -42,7 +42,7 @@ func (c *Clock) Arrival(writtenBy time.Time) time.Time {
 	if arrival.After(c.earliest) {
 		c.earliest = arrival
 	}
-	c.behind = now.Sub(c.earliest) > time.Second
+	c.lastArrival, c.lastRead = c.earliest, now
 	return c.earliest
 }
 
@@ -51,8 +51,9 @@ func (c *Clock) Arrival(writtenBy time.Time) time.Time {
 func (c *Clock) Ending(noticed time.Time) time.Time {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.behind || c.earliest.After(noticed) {
-		return c.earliest
+	readLate := c.lastRead.Sub(c.lastArrival) > time.Second && noticed.Sub(c.lastRead) < time.Second
+	if readLate || c.lastArrival.After(noticed) {
+		return c.lastArrival
 	}
 	return noticed
 }

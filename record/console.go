@@ -98,10 +98,11 @@ func (c *Console) open(toProcess bool) (*line, error) {
 	}
 	_ = pty.InheritSize(c.screen, primary)
 	l := &line{primary: primary, replica: replica, toProcess: toProcess, typed: make(chan []byte, keysAhead)}
-	if !c.used.isSet() {
+	c.line.Store(l)
+	if !c.used.isSet() && !c.onDemand {
+		c.Attach() // No sooner, as a helper command may ask something on the terminal.
 		c.showHint()
 	}
-	c.line.Store(l)
 	c.used.set()
 	go l.deliverKeys()
 	go l.drain(func(output []byte) { c.show(l, output) })
@@ -234,6 +235,10 @@ func (c *Console) Detach() {
 	}
 	c.relay.hold(true)
 	c.releaseKeyboard()
+	select {
+	case <-c.switches: // It asked for what has now happened.
+	default:
+	}
 }
 
 func (c *Console) releaseKeyboard() {

@@ -13,8 +13,9 @@ import (
 type family struct {
 	// root is the process that was started.
 	root int
-	// mark is an argument of the command. If it is unique, no other command can have it.
-	mark   string
+	// marks are arguments of the command: its verb, and one more. If that one
+	// names a private file, they are unique, and no other command can have them.
+	marks  []string
 	unique bool
 }
 
@@ -24,25 +25,34 @@ type processInfo struct {
 	args          []string
 }
 
-func newFamily(args []string, scratch string) family {
-	for _, arg := range args {
-		if scratch != "" && strings.Contains(arg, scratch) {
-			return family{mark: arg, unique: true}
-		}
+func newFamily(command []string, scratch string) family {
+	args := command[1:]
+	f := family{}
+	if verb := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") }); verb >= 0 {
+		f.marks = append(f.marks, args[verb])
 	}
-	return family{mark: args[len(args)-1]}
+	other := slices.IndexFunc(args, func(arg string) bool { return scratch != "" && strings.Contains(arg, scratch) })
+	f.unique = other >= 0
+	if !f.unique {
+		other = len(args) - 1
+	}
+	f.marks = append(f.marks, args[other])
+	return f
 }
 
-// members lists the processes that have the mark, the innermost first.
+// members lists the processes that have the marks, the innermost first.
 func (f family) members() (pids []int) {
 	all := listProcesses()
 	depths := map[int]int{}
 	for pid, p := range all {
-		if pid == os.Getpid() || !slices.Contains(p.args, f.mark) {
+		lacks := func(mark string) bool { return !slices.Contains(p.args, mark) }
+		if pid == os.Getpid() || slices.ContainsFunc(f.marks, lacks) {
 			continue
 		}
 		lineage := lineageOf(pid, all)
-		if f.unique || p.group == f.root || slices.Contains(lineage, f.root) {
+		// What a plugin runs is in the plugin's group, and may well have common arguments.
+		related := p.group == f.root || p.group == all[f.root].group && slices.Contains(lineage, f.root)
+		if f.unique || related {
 			pids, depths[pid] = append(pids, pid), len(lineage)
 		}
 	}

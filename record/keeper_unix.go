@@ -29,15 +29,15 @@ func init() {
 
 // putUnderKeeper makes cmd run in a new session whose terminal is replica. With
 // no parent in that session, the kernel also drops its Ctrl-Z.
-func putUnderKeeper(cmd *exec.Cmd, replica *os.File, f family) (err error) {
-	cmd.Args = append([]string{keeperName, f.mark, cmd.Path}, cmd.Args...)
+func putUnderKeeper(cmd *exec.Cmd, replica *os.File, scratch string) (err error) {
+	cmd.Args = append([]string{keeperName, scratch, cmd.Path}, cmd.Args...)
 	cmd.ExtraFiles = []*os.File{replica}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: keeperTerminal}
 	cmd.Path, err = os.Executable()
 	return err
 }
 
-func keep(mark string, engine *exec.Cmd) int {
+func keep(scratch string, engine *exec.Cmd) int {
 	syscall.CloseOnExec(keeperTerminal)
 	// Unlike a handler, ignoring is inherited.
 	signal.Ignore(syscall.SIGHUP)
@@ -53,5 +53,7 @@ func keep(mark string, engine *exec.Cmd) int {
 		_ = engine.Process.Signal(sig) // It was meant for the engine, which did not exist yet.
 	default:
 	}
-	return awaitFamily(engine, family{root: os.Getpid(), mark: mark})
+	f := newFamily(engine.Args, scratch)
+	f.root = os.Getpid()
+	return awaitFamily(engine, f)
 }

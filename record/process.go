@@ -35,13 +35,14 @@ type Process struct {
 }
 
 // Start starts a process of the engine on the user's terminal, or what stands
-// for it. Those streams of cmd that are nil become the user's. Only one process
-// runs at a time, and interrupts go to it. The error may be [ErrInterrupted].
+// for it. Those streams of cmd that are nil become the user's. cmd has at least one
+// argument. Only one process runs at a time, and interrupts go to it. The error may be [ErrInterrupted].
 func (s *Session) Start(cmd *exec.Cmd) (*Process, error) { return s.start(cmd, false) }
 
 // StartApart is Start for a process that must outlive this one and the terminal in any case. It
 // gets a session of its own, in which /dev/tty leads to the user's terminal if there is one.
-// Give it regular files for its output; its input is empty.
+// Give it regular files for its output; its input is empty. Call NoteChange first
+// if it is the one that does the work.
 func (s *Session) StartApart(cmd *exec.Cmd) (*Process, error) { return s.start(cmd, true) }
 
 func (s *Session) start(cmd *exec.Cmd, apart bool) (*Process, error) {
@@ -88,7 +89,7 @@ func (s *Session) connect(p *Process, apart bool, scratch string) (err error) {
 		if terminalOf(streams.Err) != nil {
 			streams.Err = p.line.replica
 		}
-		err = putUnderKeeper(cmd, p.line.replica, p.family)
+		err = putUnderKeeper(cmd, p.line.replica, scratch)
 	} else if apart {
 		cmd.SysProcAttr = ownSession()
 	}

@@ -18,4 +18,4 @@ func signalProcess(int, os.Signal) error { return errors.ErrUnsupported }
 
 func canRelay(*os.File) bool { return false }
 
-func putUnderKeeper(*exec.Cmd, *os.File, family) error { return errors.ErrUnsupported }
+func putUnderKeeper(*exec.Cmd, *os.File, string) error { return errors.ErrUnsupported }

@@ -49,3 +49,30 @@ func TestOnlyAbandonedScratchIsSwept(t *testing.T) {
 		t.Errorf("held: %v; abandoned: %v", held, abandoned)
 	}
 }
+
+func TestRelayPassesStatusesWhileHeld(t *testing.T) {
+	var shown bytes.Buffer
+	r := newRelay(&shown)
+	r.hold(true)
+	r.take([]byte("a\x1b]7501;sta"))
+	r.take([]byte("te=clear\x1b\\b"))
+	if unseen := r.close(); shown.String() != "\x1b]7501;state=clear\x1b\\" || string(unseen) != "ab" {
+		t.Errorf("showed %q, and kept %q", shown.String(), unseen)
+	}
+}
+
+func TestWitnessSeesEachSignalOnce(t *testing.T) {
+	w := newWitness(true)
+	defer w.close()
+	if _, known := w.sawSignal(); !known {
+		t.Skip("there is no shell")
+	}
+	for _, signalled := range []bool{true, false, true} {
+		if signalled {
+			_ = w.shell.Process.Signal(os.Interrupt)
+		}
+		if saw, _ := w.sawSignal(); saw != signalled {
+			t.Errorf("signalled %v, but it saw %v", signalled, saw)
+		}
+	}
+}

@@ -24,8 +24,8 @@ type Options struct {
 	Warn func(message string)
 }
 
-// Recording is a file that is being recorded. It is safe for concurrent use. Its
-// failures are warnings: from the first on it is broken, and takes no more.
+// Recording is a file that is being recorded. It is safe for concurrent use. Its failures are
+// warnings: from the first on it is broken, and tries to take only the final state and the exit.
 type Recording struct {
 	Clock
 	warn   func(string)
@@ -34,10 +34,11 @@ type Recording struct {
 	file   *os.File
 	writer *journal.Writer
 
-	begun, breaking sync.Once
-	broken          latch
-	losing          sync.Mutex
-	lost            string
+	begun  sync.Once
+	broken latch
+	// mu guards lost, which says why events are missing.
+	mu   sync.Mutex
+	lost string
 }
 
 // NewRecording creates the file of a recording. [Recording.Begin] writes the
@@ -90,11 +91,26 @@ func (r *Recording) Write(write func(*journal.Writer) error) {
 	}
 }
 
+// WriteFinal writes the state after the run.
+func (r *Recording) WriteFinal(state []byte) {
+	r.writeLast(func(w *journal.Writer) error { return w.WriteFinal(state) })
+}
+
+// writeLast tries even if the recording is broken: a disk that was full may have room again.
+func (r *Recording) writeLast(write func(*journal.Writer) error) {
+	if !r.IsBroken() {
+		r.Write(write)
+	} else if r.file != nil {
+		_, _ = r.file.WriteString("\n") // This ends a torn line. The user has been told of failures.
+		_ = write(journal.NewWriter(r.file))
+	}
+}
+
 // Lose notes why events are missing. The first reason is told, and kept in the exit.
 func (r *Recording) Lose(reason string) {
-	r.losing.Lock()
-	defer r.losing.Unlock()
-	if r.lost == "" && !r.IsBroken() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.lost == "" {
 		r.lost = reason
 		r.warn("the recording lacks events: " + reason)
 	}
@@ -104,10 +120,13 @@ func (r *Recording) Lose(reason string) {
 func (r *Recording) Warn(message string) { r.warn(message) }
 
 func (r *Recording) fail(err error) {
-	r.breaking.Do(func() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.IsBroken() {
+		r.lost = "the recording could not be written for a time"
 		r.warn("the deployment runs without being recorded: " + err.Error())
 		r.broken.set()
-	})
+	}
 }
 
 // End writes the exit and closes the file.
@@ -118,11 +137,11 @@ func (r *Recording) End(outcome Outcome) {
 	exit := journal.Exit{
 		Status: outcome.Status, Result: outcome.Result, Ended: outcome.Ended.UnixMilli(), Error: excerpt(outcome.Error),
 	}
-	r.losing.Lock()
-	exit.Lost = r.lost
-	r.losing.Unlock()
 	r.Begin("")
-	r.Write(func(w *journal.Writer) error { return w.WriteExit(exit) })
+	r.mu.Lock()
+	exit.Lost = r.lost
+	r.mu.Unlock()
+	r.writeLast(func(w *journal.Writer) error { return w.WriteExit(exit) })
 	r.Close()
 }
 

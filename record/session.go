@@ -68,6 +68,8 @@ func NewSession(drivers []Driver, command []string, options Options) (*Session, 
 // Run runs the job on the user's streams, and returns its exit status.
 func (s *Session) Run(streams Streams) (int, error) {
 	s.streams = streams
+	stopCatching := s.catchSignals()
+	defer stopCatching()
 	s.run()
 	return s.Wait()
 }
@@ -82,18 +84,22 @@ func (s *Session) RunOnTerminal(streams Streams, hint string) (*Console, error) 
 	console := newConsole(s, keyboard, screen)
 	console.hint = hint
 	s.streams, s.console = streams, console
-	go s.run()
+	// The UI may stay open after the job, and a signal must then still restore the terminal.
+	stopCatching := s.catchSignals()
+	go func() {
+		s.run()
+		<-console.closed.done()
+		stopCatching()
+	}()
 	select {
 	case <-console.used.done():
 	case <-s.Done():
 	}
-	console.Attach()
 	return console, nil
 }
 
 func (s *Session) run() {
 	defer s.ended.set()
-	defer s.catchSignals()()
 	defer s.stopHelping()
 	outcome, err := s.job.Run(s)
 	s.NoteSaving()

@@ -99,10 +99,14 @@ func (s *Session) Interrupt() {
 // engine. Work that has begun goes on; a deployment that has changed nothing yet is stopped.
 func (s *Session) hangUp() {
 	s.dismissed.set()
-	if !s.changing.isSet() {
-		s.noteInterrupt()
+	_, console := s.current()
+	if !s.changing.isSet() && !s.Stopping() {
+		p := s.noteInterrupt()
+		if p != nil && console == nil && s.Interruptible() {
+			p.signal(os.Interrupt)
+		}
 	}
-	if _, console := s.current(); console != nil {
+	if console != nil {
 		console.abandon()
 	}
 }

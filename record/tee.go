@@ -33,7 +33,7 @@ func newTee(streams *Streams, scratch string) *tee {
 	defer output.Close()
 	t := &tee{path: filepath.Join(scratch, "printed"), input: input}
 	// With /dev/null among its files, it reads on when the disk is full.
-	const script = `trap "" HUP INT QUIT TERM XFSZ; exec "$0" "$1" /dev/null`
+	const script = `trap "" HUP INT PIPE QUIT TERM XFSZ; exec "$0" "$1" /dev/null`
 	cmd := exec.Command("/bin/sh", "-c", script, program, t.path)
 	cmd.Stdin, cmd.Stdout = output, streams.Err
 	if cmd.Start() != nil {

@@ -6,6 +6,7 @@ import (
 	"log"
 	"net"
 	"os"
+	"time"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
@@ -15,9 +16,18 @@ import (
 )
 
 func main() {
+	go endWithEngine(os.Getppid())
 	if err := serve(); err != nil {
 		log.Fatal(err)
 	}
+}
+
+// endWithEngine keeps a test that kills Pulumi from leaving plugins behind.
+func endWithEngine(engine int) {
+	for os.Getppid() == engine {
+		time.Sleep(200 * time.Millisecond)
+	}
+	os.Exit(1)
 }
 
 func serve() error {

@@ -64,6 +64,9 @@ func (p *provider) Diff(_ context.Context, request *rpc.DiffRequest) (*rpc.DiffR
 }
 
 func (p *provider) Create(ctx context.Context, request *rpc.CreateRequest) (*rpc.CreateResponse, error) {
+	if text := p.resource(request.Name).CreateError; text != "" {
+		return nil, errors.New(text)
+	}
 	id := request.Name + "-" + strings.ToLower(rand.Text()[:7])
 	return &rpc.CreateResponse{Id: id, Properties: request.Properties}, p.work(ctx, request.Name, request.Urn)
 }
@@ -103,6 +106,7 @@ func (p *provider) work(ctx context.Context, name, urn string) error {
 		if err := passGate(ctx, resource.Gate); err != nil {
 			return err
 		}
+		time.Sleep(resource.AfterGate)
 	}
 	if resource.Error != "" {
 		return errors.New(resource.Error)

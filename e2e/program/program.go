@@ -31,9 +31,13 @@ type Resource struct {
 	Delay time.Duration
 	// Gate is a file that it waits for, after it has made one named Gate + ".reached" that holds its process ID.
 	Gate string
+	// AfterGate is how long it works on once the gate is open.
+	AfterGate time.Duration
 	// Statuses are spread over the delay.
 	Statuses []string
 	Error    string
+	// CreateError fails only a create.
+	CreateError string
 	// Gone and Drift are what a refresh finds.
 	Gone  bool
 	Drift map[string]string

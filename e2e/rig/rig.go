@@ -19,9 +19,10 @@ type Tools string
 
 // The packages of the programs.
 const (
-	Pulumi = "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi"
-	Plugin = "stacktail/e2e/plugin"
-	Peer   = "stacktail/e2e/bench/peer"
+	Pulumi   = "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi"
+	Plugin   = "stacktail/e2e/plugin"
+	Launcher = "stacktail/e2e/launcher"
+	Peer     = "stacktail/e2e/bench/peer"
 )
 
 // Build builds stacktail and packages into the directory bin of the e2e module,

@@ -68,12 +68,12 @@ func (in invocation) begin(s *record.Session) *record.Recording {
 // end records the state after the run.
 func (in invocation) end(s *record.Session, run *progress) {
 	recording := s.Recording()
-	if recording.IsBroken() {
+	if recording.Path() == "" {
 		return
 	}
 	final, err := in.exportFinal(s.Context(), run)
 	if err == nil {
-		recording.Write(func(w *journal.Writer) error { return w.WriteFinal(final) })
+		recording.WriteFinal(final)
 	} else if run.changed && in.verb != "destroy" { // `destroy --remove` leaves nothing to export.
 		recording.Warn("the recording has no final state: " + err.Error())
 	}
