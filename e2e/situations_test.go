@@ -57,6 +57,8 @@ type situation struct {
 	clean []string
 	// mayFinish is true if no one asked for a stop, so that finishing is gentler than dying.
 	mayFinish bool
+	// lockByChance is true if the bare engine sometimes frees its lock before it dies, and sometimes does not.
+	lockByChance bool
 	// killsRecorder is true if stacktail gets no chance to end its recording.
 	killsRecorder bool
 }
@@ -64,68 +66,116 @@ type situation struct {
 var bothModes = []string{"record", "run"}
 
 var situations = []situation{
-	{name: "Ctrl-C", launchers: []string{noLauncher, npm, script, forwarding}, clean: bothModes, play: func(r *trial) {
-		r.onTerminal(asJob, r.yes)
-		r.interrupt(func() { r.terminal.Type(ctrlC) })
-	}},
-	{name: "timeout in CI", launchers: []string{noLauncher, npm, script}, clean: bothModes, play: func(r *trial) {
-		r.inCI(`timeout 600 "$@"`)
-		r.interrupt(func() { r.kill(r.group(), syscall.SIGALRM) })
-	}},
-	{name: "SIGTERM to the group", launchers: []string{noLauncher, npm}, clean: bothModes, play: func(r *trial) {
-		r.onTerminal(asJob, r.yes)
-		r.interrupt(func() { r.kill(-r.group(), syscall.SIGTERM) })
-	}},
-	{name: "SIGTERM to the process in CI", launchers: []string{noLauncher, forwarding}, clean: bothModes, play: func(r *trial) {
-		r.inCI(`"$@"`)
-		r.interrupt(func() { r.kill(r.pid(), syscall.SIGTERM) })
-	}},
-	{name: "kill -INT", launchers: []string{noLauncher, forwarding}, clean: bothModes, play: func(r *trial) {
-		r.onTerminal(asJob, r.yes)
-		r.interrupt(func() { r.kill(r.pid(), syscall.SIGINT) })
-	}},
-	{name: "kill -INT to a script's background job", launchers: []string{noLauncher}, clean: bothModes, play: func(r *trial) {
-		r.onTerminal(`"$@" & wait`, r.yes)
-		r.interrupt(func() { r.kill(r.pid(), syscall.SIGINT) })
-	}},
-	{name: "SIGKILL to the group in CI", launchers: []string{noLauncher}, killsRecorder: true, play: func(r *trial) {
-		r.inCI(`"$@"`)
-		r.awaitHeld()
-		r.kill(-r.group(), syscall.SIGKILL)
-		r.release()
-	}},
-	{name: "SIGKILL to the process", launchers: []string{npm}, clean: bothModes, mayFinish: true, killsRecorder: true, play: func(r *trial) {
-		r.onTerminal(`"$@"`, r.yes)
-		r.awaitHeld()
-		r.kill(r.pid(), syscall.SIGKILL)
-		r.release()
-	}},
-	{name: "terminal closed at the prompt", launchers: []string{noLauncher, npm}, clean: []string{"run"}, play: func(r *trial) {
-		r.onTerminal(asJob)
-		r.must(r.terminal.Await(r.question))
-		r.closeTerminal()
-	}},
-	{name: "terminal closed at work", launchers: []string{npm}, clean: []string{"run"}, mayFinish: true, play: func(r *trial) {
-		r.onTerminal(asJob, r.yes)
-		r.awaitHeld()
-		if r.hasUI() {
-			r.must(r.terminal.Await("q quit"))
-		}
-		r.closeTerminal()
-		r.release()
-	}},
-	{name: "in the background, then fg", launchers: []string{noLauncher}, clean: bothModes, play: func(r *trial) {
-		r.onTerminal(`set -m; "$@" & read -r line; fg`, r.yes)
-		r.release()
-		r.awaitStopped()
-		r.terminal.Type(enter)
-	}},
-	{name: "timeout in a script on a terminal", launchers: []string{noLauncher}, killsRecorder: true, play: func(r *trial) {
-		r.onTerminal(`timeout 600 "$@"`, r.yes)
-		r.release()
-		r.awaitStopped()
-		r.kill(-r.group(), syscall.SIGKILL)
-	}},
+	{
+		name: "Ctrl-C", launchers: []string{noLauncher, npm, script, forwarding},
+		clean: bothModes,
+		play: func(r *trial) {
+			r.onTerminal(asJob, r.yes)
+			r.interrupt(func() { r.terminal.Type(ctrlC) })
+		},
+	},
+	{
+		name: "timeout in CI", launchers: []string{noLauncher, npm, script},
+		clean: bothModes,
+		play: func(r *trial) {
+			r.inCI(`timeout 600 "$@"`)
+			r.interrupt(func() { r.kill(r.group(), syscall.SIGALRM) })
+		},
+	},
+	{
+		name: "SIGTERM to the group", launchers: []string{noLauncher, npm},
+		clean: bothModes,
+		play: func(r *trial) {
+			r.onTerminal(asJob, r.yes)
+			r.interrupt(func() { r.kill(-r.group(), syscall.SIGTERM) })
+		},
+	},
+	{
+		name: "SIGTERM to the process in CI", launchers: []string{noLauncher, forwarding},
+		clean: bothModes,
+		play: func(r *trial) {
+			r.inCI(`"$@"`)
+			r.interrupt(func() { r.kill(r.pid(), syscall.SIGTERM) })
+		},
+	},
+	{
+		name: "kill -INT", launchers: []string{noLauncher, forwarding},
+		clean: bothModes,
+		play: func(r *trial) {
+			r.onTerminal(asJob, r.yes)
+			r.interrupt(func() { r.kill(r.pid(), syscall.SIGINT) })
+		},
+	},
+	{
+		name: "kill -INT to a script's background job", launchers: []string{noLauncher},
+		clean: bothModes,
+		play: func(r *trial) {
+			r.onTerminal(`"$@" & wait`, r.yes)
+			r.interrupt(func() { r.kill(r.pid(), syscall.SIGINT) })
+		},
+	},
+	{
+		name: "SIGKILL to the group in CI", launchers: []string{noLauncher},
+		killsRecorder: true,
+		play: func(r *trial) {
+			r.inCI(`"$@"`)
+			r.awaitHeld()
+			r.kill(-r.group(), syscall.SIGKILL)
+			r.release()
+		},
+	},
+	{
+		name: "SIGKILL to the process", launchers: []string{npm},
+		clean: bothModes, mayFinish: true, killsRecorder: true,
+		play: func(r *trial) {
+			r.onTerminal(`"$@"`, r.yes)
+			r.awaitHeld()
+			r.kill(r.pid(), syscall.SIGKILL)
+			r.release()
+		},
+	},
+	{
+		name: "terminal closed at the prompt", launchers: []string{noLauncher, npm},
+		lockByChance: true, clean: []string{"run"},
+		play: func(r *trial) {
+			r.onTerminal(asJob)
+			r.must(r.terminal.Await(r.question))
+			r.closeTerminal()
+		},
+	},
+	{
+		name: "terminal closed at work", launchers: []string{npm},
+		clean: []string{"run"}, mayFinish: true,
+		play: func(r *trial) {
+			r.onTerminal(asJob, r.yes)
+			r.awaitHeld()
+			if r.hasUI() {
+				r.must(r.terminal.Await(inUI))
+			}
+			r.closeTerminal()
+			r.release()
+		},
+	},
+	{
+		name: "in the background, then fg", launchers: []string{noLauncher},
+		clean: bothModes,
+		play: func(r *trial) {
+			r.onTerminal(`set -m; "$@" & read -r line; fg`, r.yes)
+			r.release()
+			r.awaitStopped()
+			r.terminal.Type(enter)
+		},
+	},
+	{
+		name: "timeout in a script on a terminal", launchers: []string{noLauncher},
+		killsRecorder: true,
+		play: func(r *trial) {
+			r.onTerminal(`timeout 600 "$@"`, r.yes)
+			r.release()
+			r.awaitStopped()
+			r.kill(-r.group(), syscall.SIGKILL)
+		},
+	},
 }
 
 // Whatever a person or a CI runner does, the outcome under stacktail is the bare engine's, or gentler.
@@ -161,6 +211,7 @@ func (s situation) try(t *testing.T, project subject, launcher, mode string) rem
 	if mode != "" {
 		r.command = append([]string{tools().Path("stacktail"), mode, "--"}, r.command...)
 	}
+	t.Cleanup(r.killLeftovers)
 	s.play(r)
 	left := r.finish()
 	t.Logf("%-6s %d resources, %d pending, %d locks", mode, len(left.resources), len(left.pending), left.locks)
@@ -176,7 +227,7 @@ func (s situation) try(t *testing.T, project subject, launcher, mode string) rem
 func (s situation) judge(mode string, bare, wrapped remains) string {
 	missing := func(name string) bool { return !slices.Contains(wrapped.resources, name) }
 	switch {
-	case len(wrapped.pending) > len(bare.pending) || wrapped.locks > bare.locks:
+	case len(wrapped.pending) > len(bare.pending) || wrapped.locks > bare.locks && !s.lockByChance:
 		return "more is left pending or locked"
 	case slices.Contains(s.clean, mode) && len(wrapped.pending)+wrapped.locks > 0:
 		return "something is left pending or locked"

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -133,15 +134,17 @@ func (r *trial) said() (text string) {
 // interrupt does something while an operation runs, and releases that once the engine is stopping.
 func (r *trial) interrupt(do func()) {
 	r.awaitHeld()
-	if r.terminal != nil && r.command[1] == "run" && r.hasUI() {
-		r.must(r.terminal.Await("q quit"))
+	if r.hasUI() {
+		r.must(r.terminal.Await(inUI))
 	}
 	do()
 	await(r.t, "the engine to begin stopping", func() bool { return strings.Contains(r.said(), r.stopping) })
 	r.release()
 }
 
-func (r *trial) hasUI() bool { return strings.Contains(r.terminal.Raw(), "Ctrl-T") }
+func (r *trial) hasUI() bool {
+	return r.terminal != nil && strings.Contains(r.terminal.Raw(), "Ctrl-T")
+}
 
 func (r *trial) closeTerminal() {
 	r.must(r.terminal.Pty.Close())
@@ -154,7 +157,7 @@ func (r *trial) awaitStopped() {
 	r.pid()
 	await(r.t, "the deployment to be stopped", func() bool {
 		all := processesWith(r.t, r.mark)
-		goesOn := func(p string) bool { return !strings.HasPrefix(p, "T") && !strings.Contains(p, " timeout ") }
+		goesOn := func(p process) bool { return !strings.HasPrefix(p.state, "T") && p.program != "timeout" }
 		return len(all) > 0 && !slices.ContainsFunc(all, goesOn)
 	})
 	if left := r.remains(); len(left.resources) > 0 {
@@ -173,12 +176,30 @@ func (r *trial) finish() remains {
 	return r.remains()
 }
 
-// processesWith gives the state and the command line of each process that has text in the latter.
-func processesWith(t *testing.T, text string) []string {
+// killLeftovers ends what a failed trial has started.
+func (r *trial) killLeftovers() {
+	for _, p := range processesWith(r.t, r.mark) {
+		_ = syscall.Kill(p.pid, syscall.SIGKILL)
+	}
+}
+
+type process struct {
+	pid            int
+	state, program string
+}
+
+// processesWith lists the processes that have text in their command line.
+func processesWith(t *testing.T, text string) (found []process) {
 	t.Helper()
-	out, err := exec.Command("ps", "-A", "-ww", "-o", "stat=", "-o", "args=").Output()
+	out, err := exec.Command("ps", "-A", "-ww", "-o", "pid=", "-o", "stat=", "-o", "args=").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.DeleteFunc(strings.Split(string(out), "\n"), func(line string) bool { return !strings.Contains(line, text) })
+	for line := range strings.Lines(string(out)) {
+		var p process
+		if _, err := fmt.Sscan(line, &p.pid, &p.state, &p.program); err == nil && strings.Contains(line, text) {
+			found = append(found, p)
+		}
+	}
+	return found
 }

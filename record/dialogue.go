@@ -21,7 +21,7 @@ type printer struct {
 }
 
 func (p printer) Write(text []byte) (int, error) {
-	if _, console := p.session.current(); console != nil && terminalOf(p.stream) != nil {
+	if console := p.session.currentConsole(); console != nil && terminalOf(p.stream) != nil {
 		console.print(string(text))
 		return len(text), nil
 	}
@@ -32,7 +32,7 @@ func (p printer) Write(text []byte) (int, error) {
 // [ErrInterrupted], or io.EOF if no answer can come.
 func (s *Session) Ask(question string) (string, error) {
 	in, out := s.streams.In, s.streams.Out
-	if _, console := s.current(); console != nil {
+	if console := s.currentConsole(); console != nil {
 		console.showHint()
 		line, err := console.open(false)
 		if err != nil {

@@ -152,8 +152,8 @@ func (s *Session) Wait() (int, error) {
 	return s.status, s.err
 }
 
-func (s *Session) current() (*Process, *Console) {
+func (s *Session) currentConsole() *Console {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.running, s.console
+	return s.console
 }

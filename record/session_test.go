@@ -15,6 +15,7 @@ import (
 
 	"stacktail/journal"
 	"stacktail/record"
+	"stacktail/tui/termtest"
 )
 
 // staged plans, asks and then applies apart.
@@ -61,6 +62,30 @@ func TestStagesOnATerminal(t *testing.T) {
 	u.answer("Password: ", "9\r")
 	if exit := exitOf(t, s); exit.Status != 9 || !u.shows("the hint\r\nthe plan\r\nthe hint\r\nGo on?") {
 		t.Errorf("%+v after %q", exit, u.shown)
+	}
+}
+
+// This needs a controlling terminal, so the test runs itself on one.
+func TestAProcessApartBorrowsTheTerminal(t *testing.T) {
+	const inner = "RECORD_TEST_ON_A_TERMINAL"
+	if os.Getenv(inner) != "" {
+		s := newSession(t, staged(`stty -echo < /dev/tty; printf 'Password: ' > /dev/tty; read -r n < /dev/tty; exit $n`))
+		status, err := s.Run(record.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
+		fmt.Println("\nstatus plus one:", status+1, err)
+		return
+	}
+	cmd := exec.Command(os.Args[0], "-test.run", t.Name())
+	cmd.Env = append(os.Environ(), inner+"=1")
+	terminal, err := termtest.Start(cmd, 80, 24)
+	must(t, err)
+	defer terminal.Close()
+	must(t, terminal.Await("the plan", "Go on?"))
+	terminal.Type("yes\r")
+	must(t, terminal.Await("applying", "Password:"))
+	terminal.Type("77\r")
+	must(t, terminal.Await("status plus one: 78 <nil>"))
+	if status := terminal.Wait(); status != 0 || strings.Contains(terminal.Screen(), "77") {
+		t.Errorf("status %d, and the password should not show:\n%s", status, terminal.Screen())
 	}
 }
 

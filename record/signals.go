@@ -99,7 +99,7 @@ func (s *Session) Interrupt() {
 // engine. Work that has begun goes on; a deployment that has changed nothing yet is stopped.
 func (s *Session) hangUp() {
 	s.dismissed.set()
-	_, console := s.current()
+	console := s.currentConsole()
 	if !s.changing.isSet() && !s.Stopping() {
 		p := s.noteInterrupt()
 		if p != nil && console == nil && s.Interruptible() {
