@@ -46,7 +46,8 @@ func TestRecordAndList(t *testing.T) {
 		out := stacktail(command, "--", standIn, "up", "--yes", "-m", "private")
 		wantParts(t, out.stdout+out.stderr, "Updating", "recorded in")
 		path, listing := newestListing(t)
-		if out.status != 0 || listing.Engine != "pulumi" || listing.Exit.Lost != "" || strings.Contains(read(t, path), "private") {
+		if out.status != 0 || listing.Engine != "pulumi" || listing.Exit.Lost != "" ||
+			strings.Contains(read(t, path), "private") {
 			t.Errorf("%s: %+v\n%s", command, out, read(t, path))
 		}
 		if got := show(t, path); got.named(t, "cache").ID != "cache-1" || len(got.alarms()) > 0 {
@@ -56,7 +57,10 @@ func TestRecordAndList(t *testing.T) {
 	path, _ := newestListing(t)
 	header, _, _ := strings.Cut(read(t, path), "\n")
 	wantParts(t, header, `"stack":"shop/dev"`)
-	if listed := stacktail("list").stdout; strings.Count(listed, "shop/dev") != 2 || strings.Count(listed, "succeeded") != 2 {
+	if listed := stacktail(
+		"list",
+	).stdout; strings.Count(listed, "shop/dev") != 2 ||
+		strings.Count(listed, "succeeded") != 2 {
 		t.Errorf("list prints:\n%s", listed)
 	}
 	if left, _ := os.ReadDir(filepath.Dir(path)); len(left) != 2 {
@@ -75,18 +79,25 @@ func TestTheExitSaysWhatWentWrong(t *testing.T) {
 		"before any event": {"locked", "--yes", "", 255, `"error":"the stack is locked at postgres://me:`, "hunter2", 2},
 		"a full event log": {"full", "--yes", "", 0, `"lost":"Pulumi's event log ends early`, "lacks events", 2},
 		"an unusable log":  {"", "--event-log=/dev/null", "yes\n", 0, `"lost":"the command's own`, "lacks events", 2},
+		"a lost update":    {"gone", "--diff", "yes\n", 0, `"lost":"Pulumi's event log`, "lacks events", 2},
 		"no export":        {"export", "--yes", "", 0, `"result":"succeeded"`, "no stack selected", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			useStandIn(t)
 			t.Setenv("FAULT", test.fault)
 			var stdout, stderr strings.Builder
-			status := cli.Main([]string{"record", standIn, "up", test.flag}, strings.NewReader(test.answer), &stdout, &stderr)
+			status := cli.Main(
+				[]string{"record", standIn, "up", test.flag},
+				strings.NewReader(test.answer),
+				&stdout,
+				&stderr,
+			)
 			path, _ := newestListing(t)
 			text := read(t, path)
 			wantParts(t, text, test.exit)
 			wantParts(t, stderr.String(), test.warning)
-			if status != test.status || strings.Count(text, `"deployment"`) != test.states || strings.Contains(text, "hunter2") {
+			if status != test.status || strings.Count(text, `"deployment"`) != test.states ||
+				strings.Contains(text, "hunter2") {
 				t.Errorf("status %d, and the recording is:\n%s", status, text)
 			}
 		})

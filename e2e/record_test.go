@@ -47,7 +47,9 @@ func TestLifeOfAStack(t *testing.T) {
 	s.Named("backend").Gone, s.Named("db").Drift = true, map[string]string{"size": "huge"}
 	s.wantAlarms(s.deploy("refresh"))
 	s.wantText(s.output("stacktail", "report", s.newest()), "drifted", "gone", `size: "huge"`)
-	s.wantAlarms(s.deploy("import", "cloud:index:Bucket", "found", "bucket-1", "--generate-code=false", "--protect=false"))
+	s.wantAlarms(
+		s.deploy("import", "cloud:index:Bucket", "found", "bucket-1", "--generate-code=false", "--protect=false"),
+	)
 	if destroyed := s.deploy("destroy"); len(destroyed.Resources) > 0 || len(destroyed.alarms()) > 0 {
 		t.Errorf("after destroy: %+v", destroyed)
 	}
@@ -59,10 +61,22 @@ func TestLifeOfAStack(t *testing.T) {
 
 func TestRecordingIsPrivate(t *testing.T) {
 	s := newShop(t)
-	s.Env = append(s.Env, "PULUMI_OPTION_SHOW_SECRETS=true", "PULUMI_OPTION_FILE=victim", "SOME_TOKEN=from-the-environment")
+	s.Env = append(
+		s.Env,
+		"PULUMI_OPTION_SHOW_SECRETS=true",
+		"PULUMI_OPTION_FILE=victim",
+		"SOME_TOKEN=from-the-environment",
+	)
 	s.must(os.WriteFile(filepath.Join(s.Project, "victim"), []byte("intact"), 0o600))
 	for range 2 {
-		if status, out := s.record("up", "--yes", "-c", "key=from-the-config", "-m", "from-the-arguments"); status != 0 {
+		if status, out := s.record(
+			"up",
+			"--yes",
+			"-c",
+			"key=from-the-config",
+			"-m",
+			"from-the-arguments",
+		); status != 0 {
 			t.Fatal(out)
 		}
 		for _, private := range []string{secret, "from-the-"} {
@@ -91,7 +105,9 @@ func TestUsersOwnFlags(t *testing.T) {
 			s := newShop(t)
 			s.output("pulumi", "stack", "init", "prod", "--no-select")
 			own := filepath.Join(s.Project, "own.jsonl")
-			s.must(os.WriteFile(own, []byte(`{"sequence":0,"timestamp":1,"stdoutEvent":{"message":"stale"}}`+"\n"), 0o600))
+			s.must(
+				os.WriteFile(own, []byte(`{"sequence":0,"timestamp":1,"stdoutEvent":{"message":"stale"}}`+"\n"), 0o600),
+			)
 			s.Project = s.Root
 			if status, out := s.record(use(s)...); status != 0 {
 				t.Fatal(out)
@@ -127,8 +143,9 @@ func TestDeploymentOutlivesItsRecording(t *testing.T) {
 			cmd := s.command("stacktail")
 			cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", sabotage(s)}
 			out, err := cmd.CombinedOutput()
-			if err != nil || !strings.Contains(string(out), "stacktail: the recording has no") && !strings.Contains(string(out), "without being recorded") &&
-				!strings.Contains(string(out), "usual place") {
+			if err != nil ||
+				!strings.Contains(string(out), "stacktail: the recording has no") && !strings.Contains(string(out), "without being recorded") &&
+					!strings.Contains(string(out), "usual place") {
 				t.Errorf("it should succeed with a warning: %v\n%s", err, out)
 			}
 			s.wantWhole()
@@ -153,7 +170,13 @@ func TestImportAcceptsTheExportOfAJournal(t *testing.T) {
 			text = strings.Replace(text, old+`"`, old+`-main", "aliases": ["`+old+`"]`, 1)
 		}
 		journal += fmt.Sprintf(`{"version":1,"kind":0,"sequenceID":%d,"operationID":%d}`+"\n", 2*i+1, i+1) +
-			fmt.Sprintf(`{"version":1,"kind":1,"sequenceID":%d,"operationID":%d,"removeOld":%d,"state":%s}`+"\n", 2*i+2, i+1, i, text)
+			fmt.Sprintf(
+				`{"version":1,"kind":1,"sequenceID":%d,"operationID":%d,"removeOld":%d,"state":%s}`+"\n",
+				2*i+2,
+				i+1,
+				i,
+				text,
+			)
 		if renames {
 			break
 		}

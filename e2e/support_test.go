@@ -51,8 +51,19 @@ func setUpShop(t *testing.T) *shop {
 	s.Outputs = map[string]string{"url": "https://shop.example", "dbPassword": "!" + secret}
 	s.Resources = []program.Resource{
 		{Name: "data", Type: "shop:index:Data"},
-		{Name: "firewall", Type: "cloud:index:Firewall", Parent: "data", ReplacedBy: "port", Inputs: map[string]string{"port": "5432"}},
-		{Name: "db", Type: "cloud:index:Database", Parent: "data", Inputs: map[string]string{"firewall": "@firewall", "key": "!" + secret}},
+		{
+			Name:       "firewall",
+			Type:       "cloud:index:Firewall",
+			Parent:     "data",
+			ReplacedBy: "port",
+			Inputs:     map[string]string{"port": "5432"},
+		},
+		{
+			Name:   "db",
+			Type:   "cloud:index:Database",
+			Parent: "data",
+			Inputs: map[string]string{"firewall": "@firewall", "key": "!" + secret},
+		},
 		{Name: "app", Type: "cloud:index:Function", Inputs: map[string]string{"db": "@db"}},
 	}
 	return s
@@ -134,7 +145,10 @@ func (s *shop) awaitRunning() {
 	s.t.Helper()
 	s.awaitHeld()
 	s.await("db in the recording", func() bool {
-		return slices.ContainsFunc(s.show(s.newest()).Pending, func(p resource) bool { return strings.HasSuffix(p.URN, "::db") })
+		return slices.ContainsFunc(
+			s.show(s.newest()).Pending,
+			func(p resource) bool { return strings.HasSuffix(p.URN, "::db") },
+		)
 	})
 }
 
@@ -192,7 +206,10 @@ func (s *shop) show(args ...string) (shown state) {
 }
 
 func (s state) named(name string) resource {
-	if i := slices.IndexFunc(s.Resources, func(r resource) bool { return strings.HasSuffix(r.URN, "::"+name) && !r.Delete }); i >= 0 {
+	if i := slices.IndexFunc(
+		s.Resources,
+		func(r resource) bool { return strings.HasSuffix(r.URN, "::"+name) && !r.Delete },
+	); i >= 0 {
 		return s.Resources[i]
 	}
 	return resource{}
@@ -243,7 +260,10 @@ func (s *shop) verify() state {
 		s.t.Error("the recording holds a secret")
 	}
 	lines := slices.Collect(bytes.Lines([]byte(recording)))
-	events := slices.DeleteFunc(lines[2:], func(line []byte) bool { return bytes.HasPrefix(line, []byte(`{"version"`)) })
+	events := slices.DeleteFunc(
+		lines[2:],
+		func(line []byte) bool { return bytes.HasPrefix(line, []byte(`{"version"`)) },
+	)
 	path := filepath.Join(s.Root, "events-alone.jsonl")
 	s.must(os.WriteFile(path, bytes.Join(slices.Concat(lines[:2], events), nil), 0o600))
 	if replayed, want := s.show(path).identities(), s.exported().identities(); !slices.Equal(replayed, want) {

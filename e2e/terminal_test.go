@@ -38,7 +38,15 @@ func TestPromptAnsweredYes(t *testing.T) {
 	terminal.Type("h")
 	s.must(terminal.Await("paused"))
 	terminal.Type("q")
-	s.wantExit(terminal, true, "shop/dev up succeeded", "6 created", `url: "https://shop.example"`, "dbPassword: [secret]", "recorded in")
+	s.wantExit(
+		terminal,
+		true,
+		"shop/dev up succeeded",
+		"6 created",
+		`url: "https://shop.example"`,
+		"dbPassword: [secret]",
+		"recorded in",
+	)
 	s.wantAlarms(s.verify())
 }
 
@@ -71,7 +79,8 @@ func TestEveryCommandPromptsFirst(t *testing.T) {
 		s.wantExit(terminal, true, "succeeded after")
 		s.wantAlarms(s.verify())
 		if command == "destroy" {
-			s.wantText(terminal.Screen(), "pulumi stack rm dev") // Printed after the display, like the code of an import.
+			// It is printed after the display, like the code of an import.
+			s.wantText(terminal.Screen(), "pulumi stack rm dev")
 		}
 	}
 }
@@ -88,7 +97,16 @@ func TestPreviewOpensWhenItEnds(t *testing.T) {
 func TestSummaryShowsErrorsOutsideEvents(t *testing.T) {
 	s := newShop(t)
 	s.hold()
-	terminal := s.onTerminal("run", "--", "pulumi", "up", "--yes", "--skip-preview", "--expect-no-changes", "--suppress-outputs")
+	terminal := s.onTerminal(
+		"run",
+		"--",
+		"pulumi",
+		"up",
+		"--yes",
+		"--skip-preview",
+		"--expect-no-changes",
+		"--suppress-outputs",
+	)
 	s.must(terminal.Await("● live"))
 	s.release()
 	s.must(terminal.Await("✖ failed"))

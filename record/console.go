@@ -210,22 +210,25 @@ func (c *Console) press(keys ...byte) {
 }
 
 // abandon stands in for a user who has gone, so that no question waits for ever with the lock held.
-// The key is repeated, because one that is pressed between a preview and its prompt is lost.
 func (c *Console) abandon() {
-	c.abandoning.Do(func() {
-		go func() {
-			for !c.closed.isSet() {
-				key := byte(keyInterrupt)
-				if c.session.changing.isSet() {
-					key = keyEndOfInput
-				}
-				if l := c.line.Load(); l != nil && c.session.Interruptible() {
-					l.press(key)
-				}
-				time.Sleep(time.Second)
-			}
-		}()
-	})
+	c.abandoning.Do(func() { go c.refuseQuestions() })
+}
+
+// refuseQuestions repeats its key, because one that is pressed between a preview and its prompt is lost.
+func (c *Console) refuseQuestions() {
+	for !c.closed.isSet() && c.session.Interruptible() {
+		key := byte(keyInterrupt)
+		if c.session.changing.isSet() {
+			key = keyEndOfInput
+		}
+		if l := c.line.Load(); l != nil {
+			l.press(key)
+		}
+		if c.session.recording.whyLost() != "" {
+			return // The work may have begun unseen, and a second interrupt would abandon it.
+		}
+		time.Sleep(time.Second)
+	}
 }
 
 // Detach takes the terminal from the engine, which goes on without noticing.

@@ -116,6 +116,12 @@ func (r *Recording) Lose(reason string) {
 	}
 }
 
+func (r *Recording) whyLost() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.lost
+}
+
 // Warn tells the user of something else that the recording lacks.
 func (r *Recording) Warn(message string) { r.warn(message) }
 
@@ -138,9 +144,7 @@ func (r *Recording) End(outcome Outcome) {
 		Status: outcome.Status, Result: outcome.Result, Ended: outcome.Ended.UnixMilli(), Error: excerpt(outcome.Error),
 	}
 	r.Begin("")
-	r.mu.Lock()
-	exit.Lost = r.lost
-	r.mu.Unlock()
+	exit.Lost = r.whyLost()
 	r.writeLast(func(w *journal.Writer) error { return w.WriteExit(exit) })
 	r.Close()
 }

@@ -105,7 +105,11 @@ func TestFollow(t *testing.T) {
 				path := filepath.Join(dir, "log")
 				steps, want := test(dir, path)
 				appear := func() error { return errors.Join(os.Mkdir(dir, 0o700), put(path, "one ")) }
-				if got := transcript(t, path, watch.Options{PollOnly: pollOnly, Poll: time.Millisecond}, append(changes{appear}, steps...)...); got != want {
+				if got := transcript(
+					t,
+					path,
+					watch.Options{PollOnly: pollOnly, Poll: time.Millisecond},
+					append(changes{appear}, steps...)...); got != want {
 					t.Errorf("read %.80q, want %.80q", got, want)
 				}
 			})
@@ -115,7 +119,12 @@ func TestFollow(t *testing.T) {
 
 func TestNotificationsEndTheWait(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log")
-	if got := transcript(t, path, watch.Options{Poll: time.Hour}, func() error { return put(path, "one") }); got != "one" {
+	if got := transcript(
+		t,
+		path,
+		watch.Options{Poll: time.Hour},
+		func() error { return put(path, "one") },
+	); got != "one" {
 		t.Errorf("read %q", got)
 	}
 }
@@ -134,7 +143,12 @@ func TestAFileThatStaysShortIsTruncated(t *testing.T) {
 func TestSkipExisting(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log")
 	must(t, put(path, "stale"))
-	if got := transcript(t, path, watch.Options{SkipExisting: true}, func() error { return add(path, "fresh") }); got != "fresh" {
+	if got := transcript(
+		t,
+		path,
+		watch.Options{SkipExisting: true},
+		func() error { return add(path, "fresh") },
+	); got != "fresh" {
 		t.Errorf("read %q", got)
 	}
 }

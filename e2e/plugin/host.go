@@ -25,7 +25,10 @@ func (*host) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, er
 	return &rpc.PluginInfo{Version: "1.0.0"}, nil
 }
 
-func (*host) GetRequiredPackages(context.Context, *rpc.GetRequiredPackagesRequest) (*rpc.GetRequiredPackagesResponse, error) {
+func (*host) GetRequiredPackages(
+	context.Context,
+	*rpc.GetRequiredPackagesRequest,
+) (*rpc.GetRequiredPackagesResponse, error) {
 	return &rpc.GetRequiredPackagesResponse{}, nil
 }
 
@@ -48,7 +51,10 @@ func (h *host) Run(ctx context.Context, request *rpc.RunRequest) (*rpc.RunRespon
 		return nil, err
 	}
 	r := run{monitor: rpc.NewResourceMonitorClient(connection), registered: map[string]*registration{}}
-	stack, err := r.monitor.RegisterResource(ctx, &rpc.RegisterResourceRequest{Type: "pulumi:pulumi:Stack", Name: request.Project + "-" + request.Stack})
+	stack, err := r.monitor.RegisterResource(
+		ctx,
+		&rpc.RegisterResourceRequest{Type: "pulumi:pulumi:Stack", Name: request.Project + "-" + request.Stack},
+	)
 	if err != nil {
 		return &rpc.RunResponse{Bail: true}, nil //nolint:nilerr // The engine has reported it.
 	}

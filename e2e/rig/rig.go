@@ -35,7 +35,9 @@ func Build(packages ...string) (Tools, error) {
 	module = strings.TrimSpace(module)
 	bin := filepath.Join(module, "bin")
 	// Without the build's version control stamp, an unchanged program is not linked again.
-	_, err = Output(exec.Command("go", append([]string{"build", "-C", module, "-buildvcs=false", "-o", bin + "/"}, packages...)...))
+	_, err = Output(
+		exec.Command("go", append([]string{"build", "-C", module, "-buildvcs=false", "-o", bin + "/"}, packages...)...),
+	)
 	if err == nil {
 		_, err = Output(exec.Command("go", "build", "-C", filepath.Dir(module), "-o", bin+"/", "."))
 	}
@@ -67,9 +69,15 @@ func (t Tools) NewStack(root string) (*Stack, error) {
 	s := &Stack{Tools: t, Root: root, Project: filepath.Join(root, "project")}
 	// Nothing else is inherited, so no credential or address of the user's can be reached.
 	s.Env = []string{
-		"PATH=" + string(t) + ":/usr/bin:/bin", "HOME=" + root, "USER=tester", "TMPDIR=" + filepath.Join(root, "tmp"),
-		"PULUMI_HOME=" + filepath.Join(root, "home"), "PULUMI_BACKEND_URL=file://" + filepath.Join(root, "backend"),
-		"PULUMI_CONFIG_PASSPHRASE=passphrase", "PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true",
+		"PATH=" + string(t) + ":/usr/bin:/bin",
+		"HOME=" + root,
+		"USER=tester",
+		"TMPDIR=" + filepath.Join(root, "tmp"),
+		"PULUMI_HOME=" + filepath.Join(root, "home"),
+		"PULUMI_BACKEND_URL=file://" + filepath.Join(root, "backend"),
+		"PULUMI_CONFIG_PASSPHRASE=passphrase",
+		"PULUMI_SKIP_UPDATE_CHECK=true",
+		"PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true",
 		program.Variable + "=" + filepath.Join(root, "program.json"),
 	}
 	var err error
@@ -78,9 +86,16 @@ func (t Tools) NewStack(root string) (*Stack, error) {
 	}
 	for _, name := range []string{"language-script", "resource-cloud"} {
 		directory := filepath.Join(root, "home", "plugins", name+"-v1.0.0")
-		err = errors.Join(err, os.MkdirAll(directory, 0o700), os.Symlink(t.Path("plugin"), filepath.Join(directory, "pulumi-"+name)))
+		err = errors.Join(
+			err,
+			os.MkdirAll(directory, 0o700),
+			os.Symlink(t.Path("plugin"), filepath.Join(directory, "pulumi-"+name)),
+		)
 	}
-	return s, errors.Join(err, os.WriteFile(filepath.Join(s.Project, "Pulumi.yaml"), []byte("name: shop\nruntime: script\n"), 0o600))
+	return s, errors.Join(
+		err,
+		os.WriteFile(filepath.Join(s.Project, "Pulumi.yaml"), []byte("name: shop\nruntime: script\n"), 0o600),
+	)
 }
 
 // Init makes a stack and selects it.

@@ -24,7 +24,8 @@ func (in invocation) export(ctx context.Context) ([]byte, error) {
 	cmd.Env, cmd.WaitDelay = environmentWithoutOptions(), time.Second
 	state, err := cmd.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok && len(failure.Stderr) > 0 {
-		return nil, fmt.Errorf("`pulumi stack export` says: %s", plain.Summary(plain.Uncoloured(string(failure.Stderr))))
+		said := plain.Summary(plain.Uncoloured(string(failure.Stderr)))
+		return nil, fmt.Errorf("`pulumi stack export` says: %s", said)
 	}
 	if err == nil && !bytes.HasPrefix(bytes.TrimSpace(state), []byte("{")) {
 		err = errors.New("it printed no state")

@@ -93,14 +93,15 @@ func (in *invocation) parseFlags(importing bool) []string {
 // declareOtherFlags covers the flags that could hide the verb or the stack if
 // they were guessed at: those that can be clustered, and those that take no value.
 func declareOtherFlags(flags *pflag.FlagSet) {
-	for _, flag := range []string{"c config", "m message", "o out", "p parallel", "t target", "v verbose", "x exclude"} {
-		flags.StringP(flag[2:], flag[:1], "", "")
-	}
-	for _, flag := range []string{
-		"Q fully-qualify-stack-names", "d debug", "e emoji", "h help", "j json", "r refresh",
-		" disable-integrity-checking", " logflow", " logtostderr", " non-interactive",
+	for name, short := range map[string]string{
+		"config": "c", "message": "m", "out": "o", "parallel": "p", "target": "t", "verbose": "v", "exclude": "x",
 	} {
-		short, name, _ := strings.Cut(flag, " ")
+		flags.StringP(name, short, "", "")
+	}
+	for name, short := range map[string]string{
+		"fully-qualify-stack-names": "Q", "debug": "d", "emoji": "e", "help": "h", "json": "j", "refresh": "r",
+		"disable-integrity-checking": "", "logflow": "", "logtostderr": "", "non-interactive": "",
+	} {
 		flags.StringP(name, short, "", "")
 		flags.Lookup(name).NoOptDefVal = "true"
 	}

@@ -16,8 +16,8 @@ type progress struct {
 	stack   string
 	// summary is the last phase's, or nil until it has one.
 	summary *journal.Entry
-	// begun is true from the first event on, and changed from the first step that is not a preview's.
-	begun, changed bool
+	// These are true from the first event, the first step of a preview and the first real step on.
+	begun, planned, changed bool
 	// ended is true if the last phase has written all its events.
 	ended  bool
 	errors []string
@@ -47,6 +47,7 @@ func (p *progress) observe(e *journal.Entry) {
 		p.stack = journal.StackOf(resource.URN)
 	}
 	if e.Planning {
+		p.planned = true
 		p.session.NotePreview()
 	} else {
 		p.changed = true
@@ -87,7 +88,8 @@ func (p *progress) errorOutsideEvents(printed string) string {
 	for i, line := range lines {
 		label, text, _ := strings.Cut(line, ": ")
 		inEvents := func(message string) bool { return strings.Contains(message, strings.TrimSpace(text)) }
-		if (label == "error" || label == "panic" || label == "fatal error") && !slices.ContainsFunc(p.errors, inEvents) {
+		isError := label == "error" || label == "panic" || label == "fatal error"
+		if isError && !slices.ContainsFunc(p.errors, inEvents) {
 			return strings.TrimPrefix(strings.Join(lines[i:min(i+mostLines, len(lines))], "\n"), "error: ")
 		}
 	}

@@ -39,7 +39,10 @@ func (in invocation) Run(s *record.Session) (record.Outcome, error) {
 	}
 	status, ended := process.Wait()
 	s.NoteSaving()
-	if logged := events.finish(); logged && !run.ended && !process.Killed() {
+	logged := events.finish()
+	cutShort := logged && !run.ended && !process.Killed()
+	lacksUpdate := status == 0 && !in.previewOnly && run.planned && !run.changed
+	if cutShort || lacksUpdate {
 		recording.Lose("Pulumi's event log ends early, as it does when its disk is full")
 	}
 	outcome := record.Outcome{Status: status, Result: run.result(status, in), Ended: recording.Ending(ended)}
