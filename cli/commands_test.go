@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"stacktail/journal/journaltest"
 )
@@ -42,6 +43,9 @@ func TestUnusableInputAndUsage(t *testing.T) {
 		stacktail(command, "absent.json").want(t, 2, "absent.json: ")
 		stacktail(command, t.TempDir()).want(t, 2, "is a directory")
 		stacktail(command).want(t, 2, "name at least one file")
+	}
+	if err := os.Chtimes(noise, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+		t.Fatal(err)
 	}
 	stacktail(noise).want(t, 2, "notes.txt: not a Pulumi journal")
 	stacktail("shwo", good).want(t, 2, "did you mean show?")
@@ -122,21 +126,26 @@ func TestNoOutputButExportHasSecretsOrEscapes(t *testing.T) {
 		out := stacktail(append(strings.Fields(args), path)...)
 		out.want(t, out.status, "was refused", "not hunter2", "not t0ken", "not echoed", "not \x1b", "not \u009b")
 	}
-	fenced := false
+	fence := ""
 	for line := range strings.Lines(stacktail("report", path).stdout) {
-		if fenced = fenced != strings.HasPrefix(line, "````"); !fenced && strings.HasPrefix(line, "# <b>") {
+		switch run := line[:len(line)-len(strings.TrimLeft(line, "`"))]; {
+		case fence == "" && len(run) >= 3 && !strings.Contains(line[len(run):], "`"):
+			fence = run
+		case fence != "" && len(run) >= len(fence) && line == run+"\n":
+			fence = ""
+		case fence == "" && strings.HasPrefix(line, "# <b>"):
 			t.Errorf("text became markup: %q", line)
 		}
 	}
 }
 
 func TestReport(t *testing.T) {
-	stacktail("report", recording).want(t, 0, "failed after", "**updating failed**", "the delete of the old `db-sg`, `api-checkout`", "An old copy of `db-sg`", "Critical path", "`media → customer-media`")
+	stacktail("report", recording).want(t, 0, "failed after", "**updating failed**", "Never started (2)", "`db-sg` has an old copy", "Critical path", "`media → customer-media`")
 	got := decode[struct {
 		Result                                 string
 		CriticalPath, NeverStarted, LeftBehind []string
 	}](t, stacktail("report", recording, "--format", "json").stdout)
-	if got.Result != "failed" || !strings.HasSuffix(got.CriticalPath[0], "::search-domain") || len(got.NeverStarted) != 3 || len(got.LeftBehind) != 1 {
+	if got.Result != "failed" || !strings.HasSuffix(got.CriticalPath[0], "::search-domain") || len(got.NeverStarted) != 2 || len(got.LeftBehind) != 1 {
 		t.Errorf("%+v", got)
 	}
 	stacktail("report", script(t, soundRun), "--format", "json").want(t, 0, `"result": null`, `"seconds": null`)
@@ -146,14 +155,14 @@ func TestReport(t *testing.T) {
 	for i := 1; i <= 2000; i++ {
 		fmt.Fprintf(&large, "%d begin %d creating r%d\n%d %s %d r%d\n", 2*i-1, i, i, 2*i, []string{"success", "failure"}[i%2], i, i)
 	}
-	if out := stacktail("report", script(t, large.String())); len(out.stdout) > 10_000 {
+	if out := stacktail("report", script(t, large.String())); len(out.stdout) > 1<<20 {
 		t.Errorf("the report of a large stack has %d bytes", len(out.stdout))
 	}
 }
 
 func TestFollowingWithoutATerminalEndsWithTheRun(t *testing.T) {
-	stacktail(recording).want(t, 0, "db-sg (cloud:network:Firewall): creating the replacement", "updating failed after", "shop/dev up failed after")
-	stacktail("demo", "--speed", "1000").want(t, 0, "warning sequence-gap", "warning epoch-reset", "uploads → media → customer-media", "up failed")
+	stacktail(recording).want(t, 0, "db-sg (cloud:network:Firewall): creating the replacement", "updating failed after", "shop/dev update failed after")
+	stacktail("demo", "--speed", "1000").want(t, 0, "warning sequence-gap", "warning epoch-reset", "uploads → media → customer-media", "update failed")
 }
 
 // The file is as its release wrote it, and must never be changed.

@@ -199,7 +199,7 @@ func TestCorpusDisplay(t *testing.T) {
 			t.Errorf("%s: %d epochs:\n%s", path, s.Epochs, text)
 		}
 		for _, f := range s.alarms() {
-			if f.Code != "operation-failed" && f.Code != "pending-operation" {
+			if f.Code != "operation-failed" && f.Code != "pending-operation" && f.Code != "not-recreated" {
 				t.Errorf("%s: %s: %s", path, f.Code, f.Message)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/replay"
 )
 
@@ -24,7 +25,7 @@ refuses (exit status 1) when the state may be incomplete or invalid.`,
 		Example: `  stacktail export base.json journal.jsonl -o state.json
   stacktail export run.jsonl --at 0`,
 	}
-	place := addPlaceFlags(cmd)
+	place := addMomentFlags(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, atomically and with mode 0600")
 	force := cmd.Flags().Bool("force", false, "export a state that may be incomplete or invalid")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
@@ -54,10 +55,10 @@ refuses (exit status 1) when the state may be incomplete or invalid.`,
 }
 
 // exportable returns the state at m, or says why it must not be exported.
-func (a *app) exportable(m replay.Moment, chosen, force bool) (*journal.Snapshot, error) {
+func (a *app) exportable(m replay.Moment, chosen, force bool) (*entry.Snapshot, error) {
 	snapshot, doubts, err := m.Snapshot()
-	if !chosen && m.Epoch.Format == journal.Events && !m.Epoch.HasFinal() {
-		err = replay.ErrFromEvents // The run may have gone on after the events stop.
+	if !chosen && !m.Epoch.Format.Exact && !m.Epoch.HasFinal() {
+		err = m.ErrInexact() // The run may have gone on after the events stop.
 	}
 	reasons := "\n  " + strings.Join(doubts, "\n  ")
 	switch {

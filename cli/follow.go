@@ -74,7 +74,7 @@ func (a *app) replayCommand() *cobra.Command {
   stacktail replay base.json journal.jsonl --at 71
   stacktail replay before.json monday.jsonl tuesday.jsonl --epoch 1`,
 	}
-	place := addPlaceFlags(cmd)
+	place := addMomentFlags(cmd)
 	a.addScreenFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		sources, err := a.sources(paths, false)

@@ -89,24 +89,24 @@ func (a *app) load(paths []string, spool *journal.Spool) (*replay.History, error
 	return live.Load(spool, opened...)
 }
 
-// place is the --epoch and --at flags.
-type place struct {
+// momentFlags are the --epoch and --at flags.
+type momentFlags struct {
 	cmd   *cobra.Command
 	epoch int
 	at    int64
 }
 
-func addPlaceFlags(cmd *cobra.Command) *place {
-	p := &place{cmd: cmd}
+func addMomentFlags(cmd *cobra.Command) *momentFlags {
+	p := &momentFlags{cmd: cmd}
 	cmd.Flags().IntVar(&p.epoch, "epoch", 0, "epoch `N`, from 1 (default: the last that has entries)")
 	cmd.Flags().Int64Var(&p.at, "at", 0, "the state after the entry numbered `SEQ`; in a journal 0 is the base")
 	return p
 }
 
-func (p *place) hasAt() bool { return p.cmd.Flags().Changed("at") }
+func (p *momentFlags) hasAt() bool { return p.cmd.Flags().Changed("at") }
 
 // find returns the moment that the flags name; without --at, the end of the epoch.
-func (p *place) find(h *replay.History) (replay.Moment, error) {
+func (p *momentFlags) find(h *replay.History) (replay.Moment, error) {
 	if p.cmd.Flags().Changed("epoch") && p.epoch < 1 {
 		return replay.Moment{}, errors.New("epochs are numbered from 1")
 	}
@@ -122,7 +122,7 @@ func (p *place) find(h *replay.History) (replay.Moment, error) {
 }
 
 // moment loads the files and finds the place in them.
-func (a *app) moment(paths []string, p *place, spool *journal.Spool) (replay.Moment, error) {
+func (a *app) moment(paths []string, p *momentFlags, spool *journal.Spool) (replay.Moment, error) {
 	h, err := a.load(paths, spool)
 	if err != nil {
 		return replay.Moment{}, err

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/replay"
 	"stacktail/report"
 )
@@ -19,7 +20,7 @@ func (a *app) showCommand() *cobra.Command {
 		Example: `  stacktail show base.json journal.jsonl
   stacktail show base.json journal.jsonl --at 40 --json`,
 	}
-	place, asJSON := addPlaceFlags(cmd), cmd.Flags().Bool("json", false, "print JSON")
+	place, asJSON := addMomentFlags(cmd), cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		m, err := a.moment(paths, place, nil)
 		switch {
@@ -54,7 +55,7 @@ func (a *app) checkCommand() *cobra.Command {
 		if err := write(a.stdout, findings); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(findings, func(f *replay.Finding) bool { return f.Severity > journal.Info }) {
+		if slices.ContainsFunc(findings, func(f *replay.Finding) bool { return f.Severity > entry.Info }) {
 			return exitStatus(statusFindings)
 		}
 		return nil
@@ -70,7 +71,7 @@ func (a *app) reportCommand() *cobra.Command {
   stacktail report base.json preview.jsonl events.jsonl final.json --format json
   stacktail report run.jsonl --format trace > trace.json`,
 	}
-	place, format := addPlaceFlags(cmd), cmd.Flags().String("format", "markdown", "markdown, json or trace (for Perfetto)")
+	place, format := addMomentFlags(cmd), cmd.Flags().String("format", "markdown", "markdown, json or trace (for Perfetto)")
 	completeFrom(cmd, "format", []string{"markdown", "json", "trace"}, cobra.ShellCompDirectiveNoFileComp)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		var write func(io.Writer, replay.Moment) error
@@ -89,6 +90,9 @@ func (a *app) reportCommand() *cobra.Command {
 		m, err := a.moment(paths, place, spool)
 		if err != nil {
 			return err
+		}
+		if spool != nil && spool.Err() != nil {
+			a.warn("the report lacks some diffs: " + spool.Err().Error())
 		}
 		return write(a.stdout, m)
 	}

@@ -7,16 +7,20 @@ import (
 	"syscall"
 	"time"
 
-	"stacktail/journal"
 	"stacktail/replay"
 	"stacktail/replay/live"
 	"stacktail/report"
+	"stacktail/runs"
 )
 
 const (
 	remindEvery = 10 * time.Second
 	// updatePatience is how long the end of a preview may be followed by silence and not end the run.
 	updatePatience = 5 * time.Second
+	// endPatience is how long after a summary the end of the run is waited for.
+	endPatience = time.Second
+	// recorderPatience is how long a recording that no recorder holds may be quiet, as while it is being copied.
+	recorderPatience = 2 * time.Second
 )
 
 // narrator prints a feed's changes as lines, until its run is over.
@@ -47,7 +51,7 @@ func (a *app) narrate(feed *live.Feed, sources live.Sources, start func(*replay.
 		case _, more = <-feed.Changed():
 		case <-second.C:
 		case <-signals:
-			// Pulumi has the first Ctrl-C too, and tells through the pipe how it stops.
+			// The engine has the first Ctrl-C too, and tells through the pipe how it stops.
 			interrupts++
 			more = sources.Piped && interrupts == 1
 		}
@@ -55,7 +59,8 @@ func (a *app) narrate(feed *live.Feed, sources live.Sources, start func(*replay.
 			if start != nil && state.Ended && state.Err == nil {
 				_, state.Err = start(state.History)
 			}
-			if err = state.Err; !state.Loading && (start == nil || state.Ended && err == nil) {
+			err = state.Err
+			if !state.Loading && (start == nil || state.Ended && err == nil) {
 				err = errors.Join(err, n.update(state))
 				more = more && !n.isOver(state)
 			}
@@ -88,12 +93,16 @@ func (n *narrator) isOver(state live.State) bool {
 	switch epoch := m.Epoch; {
 	case epoch.Source != path && !n.hadBytes:
 		return n.note("waiting for " + path)
-	case epoch.Command != "":
-		return epoch.Exit != nil
+	case epoch.Header != nil:
+		// A recorder holds a lock on its file, so one that was killed can be told from one that is quiet.
+		return epoch.Exit != nil || state.Quiet(time.Now()) > recorderPatience && !runs.InProgress(path)
 	case epoch.HasFinal():
 		return true
-	case epoch.Format == journal.Events:
-		return m.Ended() && (!epoch.Preview || state.Quiet(time.Now()) > updatePatience)
+	case epoch.Format.Narrated && epoch.Preview:
+		return (m.Ended() || m.Result() != "") && state.Quiet(time.Now()) > updatePatience
+	case epoch.Format.Narrated:
+		// Some logs have a summary and no end.
+		return m.Ended() || m.Result() != "" && state.Quiet(time.Now()) > endPatience
 	case epoch.Entries() == 0:
 		return n.note("waiting for entries in " + path + "; `stacktail show` prints a state and ends")
 	default:

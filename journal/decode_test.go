@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/journal/journaltest"
 )
 
@@ -40,7 +41,7 @@ func digest(r io.Reader) (found []string) {
 		for _, e := range p.Entries {
 			line := fmt.Sprint(e.Seq, e.Kind, e.Op, e.Remove, e.MarkDelete)
 			if e.State != nil {
-				line += fmt.Sprint(e.State.URN, e.State.Dependencies, e.State.Aliases)
+				line += fmt.Sprint(e.State.URN, e.State.Dependencies, e.State.Aliases())
 			}
 			found = append(found, line)
 		}
@@ -70,6 +71,16 @@ func eachLine(text string, change func(line []byte) []byte) string {
 	return string(out)
 }
 
+func indented(line []byte) []byte {
+	var out bytes.Buffer
+	_ = json.Indent(&out, line, "", "  ")
+	return out.Bytes()
+}
+
+func prefixed(text, prefix string) string {
+	return eachLine(text, func(line []byte) []byte { return append([]byte(prefix), line...) })
+}
+
 func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 	run := journaltest.Generate(rand.New(rand.NewPCG(1, 2)), 1)
 	base := journaltest.Compile(run.Base + " naïve-名前")
@@ -84,14 +95,14 @@ func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 			"blank lines": strings.ReplaceAll(clean, "\n", "\n \n\n"), "no final newline": strings.TrimSpace(clean),
 			"one line": strings.ReplaceAll(clean, "\n", ""), "an array": base + list, "a body": base + `{"` + body + `":` + list + "}",
 			"gzip in two members": gzipped(base) + gzipped(records), "zstd": string(compressor.EncodeAll([]byte(clean), nil)),
-			"a checkpoint":     strings.Replace(strings.TrimSpace(base), `"deployment":`, `"checkpoint":{"stack":"dev","latest":`, 1) + "}" + records,
-			"two files joined": "\ufeff" + base + "\ufeff" + records,
-			"a preview digest": base + "{\n  \"steps\": [],\n  \"duration\": 1\n}\n" + records,
-			"pretty-printed": eachLine(clean, func(line []byte) []byte {
-				var out bytes.Buffer
-				_ = json.Indent(&out, line, "", "  ")
-				return out.Bytes()
-			}),
+			"a checkpoint":                          strings.Replace(strings.TrimSpace(base), `"deployment":`, `"checkpoint":{"stack":"dev","latest":`, 1) + "}" + records,
+			"two files joined":                      "\ufeff" + base + "\ufeff" + records,
+			"NUL padding":                           base + strings.Repeat("\x00", 100) + records,
+			"a time on each line":                   prefixed(clean, "2027-01-01T10:00:00.1234567Z "),
+			"a job, a step and a time on each line": prefixed(clean, "deploy\tRun it\t2027-01-01T10:00:00.1234567Z "),
+			"a service on each pretty line":         prefixed(eachLine(clean, indented), "deploy-1  | "),
+			"an unknown prefix":                     prefixed(clean, "step 3/4 >> "),
+			"pretty-printed":                        eachLine(clean, indented),
 			"sorted keys": eachLine(clean, func(line []byte) []byte {
 				var members map[string]json.RawMessage
 				_ = json.Unmarshal(line, &members)
@@ -199,7 +210,7 @@ func FuzzDecode(f *testing.F) {
 		if _, invalid := errors.AsType[*json.SyntaxError](err); invalid {
 			t.Fatalf("accepted what is not JSON: %v", err)
 		}
-		if e.Format == journal.Shipping && e.Seq != standard.SequenceID || e.Format == journal.Shipping && e.Kind == journal.Success && e.State != nil &&
+		if e.Format.UnnamedSteps && e.Seq != standard.SequenceID || e.Format.UnnamedSteps && e.Kind == entry.Success && e.State != nil &&
 			(e.State.URN != standard.State.URN || !slices.Equal(e.State.Dependencies, standard.State.Dependencies)) {
 			t.Errorf("read %d %+v, where encoding/json reads %+v", e.Seq, e.State, standard)
 		}

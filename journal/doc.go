@@ -1,10 +1,9 @@
-// Package journal reads what Pulumi writes about a deployment, and writes
-// recordings.
+// Package journal reads what a deployment engine writes, and writes recordings.
 //
-// The shipping journal, the 2023 draft journal and the event log all become
-// [Entry] values, and stack exports and checkpoints become [Snapshot] values.
-// Formats are told apart by content. A [Decoder] turns bytes into records, and
-// a [Log] puts those in order and divides them into epochs.
+// A [Decoder] turns bytes into the records of package [entry], whatever engine
+// and format they come from; formats are told apart by content. A [Log] puts
+// those records in order and divides them into epochs. A [Writer] appends to a
+// journal or a recording.
 //
 // Only identity and references are decoded. Inputs and outputs stay as bytes
 // in a [Spool] until someone asks for them.

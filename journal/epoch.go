@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"stacktail/journal/entry"
 )
 
 // Cause says why an epoch began.
@@ -26,83 +28,77 @@ const (
 	Replaced
 )
 
-// NoticeKind classifies a [Notice].
-type NoticeKind uint8
-
-// What a notice can be about.
-const (
-	// Broken is text that starts like a record and is not one.
-	Broken NoticeKind = iota
-	// PlainText is a line that does not start like a record.
-	PlainText
-	// Newer is a stack export in a version that is not known.
-	Newer
-	// Resent is an entry that had arrived before.
-	Resent
-)
-
-// Notice is something in the input that is not an entry.
-type Notice struct {
-	Kind NoticeKind
-	// After is the highest sequence number that had arrived, or -1 if none had.
-	After  int64
-	Source string
-	Line   int
-	Reason string
-}
-
-// Epoch is one run of a writer: entries whose sequence numbers belong together.
-type Epoch struct {
+// EpochRecords is what one run of a writer wrote: entries whose sequence numbers belong together.
+type EpochRecords struct {
 	Source string
 	Cause  Cause
 	// Expected is true if the epoch before was known to be over when this began.
 	Expected bool
-	Format   Format
-	Preview  bool
+	// Format is that of its entries or, while it has none, of a state.
+	Format *entry.Format
+	// Stack names what was deployed, once a record has said.
+	Stack      string
+	HasEntries bool
+	Preview    bool
 	// Header and Exit are those of the recording that holds the epoch, if any.
 	Header *Header
 	Exit   *Exit
 
 	// Base is nil if the epoch starts from the end of the one before.
-	Base *Snapshot
+	Base *entry.Snapshot
 	// Final is the export that closed the epoch, if one did.
-	Final *Snapshot
+	Final *entry.Snapshot
 	// Entries are in sequence order. Those behind a gap join at [Log.Release].
-	Entries []*Entry
+	Entries []*entry.Entry
 	// Notices are in the order of their After.
-	Notices []Notice
+	Notices []entry.Notice
 
-	held        map[int64]*Entry
-	highest     int64
-	hasPrelude  bool
-	end         *Entry
-	unsequenced bool
+	held       map[int64]*entry.Entry
+	highest    int64
+	hasPrelude bool
+	end        *entry.Entry
+	unnumbered bool
 }
 
-func (p *Epoch) empty() bool { return p.Format == 0 }
+func (p *EpochRecords) setBase(base *entry.Snapshot) {
+	p.Base, p.Format, p.Stack = base, base.Format, ""
+	if len(base.Resources) > 0 {
+		p.nameStack(base.Resources[0])
+	} else if len(base.Pending) > 0 {
+		p.nameStack(base.Pending[0].Resource)
+	}
+}
 
-func (p *Epoch) find(seq int64) *Entry {
+func (p *EpochRecords) nameStack(r *entry.Resource) {
+	if p.Stack == "" && r != nil {
+		p.Stack = p.Format.Engine.StackOf(r.URN)
+	}
+}
+
+func (p *EpochRecords) find(seq int64) *entry.Entry {
 	if seq > p.highest {
 		return nil
 	}
-	if i, ok := slices.BinarySearchFunc(p.Entries, seq, func(e *Entry, seq int64) int { return cmp.Compare(e.Seq, seq) }); ok {
+	bySequence := func(e *entry.Entry, seq int64) int { return cmp.Compare(e.Seq, seq) }
+	if i, ok := slices.BinarySearchFunc(p.Entries, seq, bySequence); ok {
 		return p.Entries[i]
 	}
 	return p.held[seq]
 }
 
-func (p *Epoch) nextSequence() int64 {
+func (p *EpochRecords) nextSequence() int64 {
 	if len(p.Entries) == 0 {
-		return p.Format.FirstSequence()
+		return p.Format.FirstSequence
 	}
 	return p.Entries[len(p.Entries)-1].Seq + 1
 }
 
 // insert takes an entry whose number is unused.
-func (p *Epoch) insert(e *Entry) {
+func (p *EpochRecords) insert(e *entry.Entry) {
+	p.nameStack(cmp.Or(e.State, e.Old))
 	p.highest = max(p.highest, e.Seq)
-	p.hasPrelude = p.hasPrelude || e.Kind == Prelude
-	if e.Kind == End {
+	p.hasPrelude = p.hasPrelude || e.Kind == entry.Prelude
+	if e.Kind == entry.End {
 		p.end = e
 	}
 	if e.Seq != p.nextSequence() {
@@ -117,16 +113,20 @@ func (p *Epoch) insert(e *Entry) {
 
 // release stops waiting for missing entries. It reports whether an entry went
 // in before one that had been released earlier.
-func (p *Epoch) release() (late bool) {
+func (p *EpochRecords) release() (late bool) {
 	if len(p.held) == 0 {
 		return false
 	}
-	bySequence := func(a, b *Entry) int { return cmp.Compare(a.Seq, b.Seq) }
+	bySequence := func(a, b *entry.Entry) int { return cmp.Compare(a.Seq, b.Seq) }
 	held := slices.SortedFunc(maps.Values(p.held), bySequence)
 	clear(p.held)
 	late = len(p.Entries) > 0 && held[0].Seq < p.Entries[len(p.Entries)-1].Seq
-	if p.Entries = append(p.Entries, held...); late {
+	p.Entries = append(p.Entries, held...)
+	if late {
 		slices.SortFunc(p.Entries, bySequence)
 	}
 	return late
 }
+
+// isRun is false while the epoch is only a state that waits for entries.
+func (p *EpochRecords) isRun() bool { return p.HasEntries || p.Final != nil || p.Exit != nil }

@@ -2,9 +2,8 @@ package journal
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
+	"stacktail/journal/entry"
 	"stacktail/journal/property"
 )
 
@@ -12,7 +11,7 @@ import (
 // the records and their order, not on how they were batched. The zero value is
 // an empty log. It is for use by one goroutine.
 type Log struct {
-	Epochs []*Epoch
+	Epochs []*EpochRecords
 	// Revision rises when something changes other than by growing at the end,
 	// which tells a replayer to start over.
 	Revision int
@@ -21,19 +20,19 @@ type Log struct {
 
 	source string
 	header *Header
+	// hasOwnBase is true once the recording that header began has given a state.
+	hasOwnBase bool
 	// boundary is why the next entry will begin an epoch; Opened if it will not.
 	boundary Cause
-	nextBase *Snapshot
-	// waiting holds the notices that precede a source's first record, whose
+	nextBase *entry.Snapshot
+	// unplaced holds the notices that precede a source's first record, whose
 	// epoch is not known until that record arrives.
-	waiting []Notice
-	begun   bool
-	// stretch is the seeming resends since the last that bore the first number,
-	// and stretchFrom the number of notices that the epoch had before them.
-	stretch     []*Entry
-	stretchFrom int
+	unplaced   []entry.Notice
+	begun      bool
+	repeats    repeats
+	hasRecords bool
 
-	secrets, echoes valueSet
+	redactor *property.Redactor
 }
 
 // Open announces that the records that follow come from the named input.
@@ -47,7 +46,7 @@ func (l *Log) Open(source string) {
 func (l *Log) Restart(cause Cause) {
 	l.settle()
 	l.header = nil
-	if p := l.last(); p != nil && !p.empty() {
+	if p := l.last(); p != nil && p.HasEntries {
 		l.beginEpoch(cause)
 	}
 }
@@ -59,8 +58,13 @@ func (l *Log) Close() {
 	l.Complete = true
 }
 
+// AddEmptyInput announces that the open input has ended without any text.
+func (l *Log) AddEmptyInput() {
+	l.unplaced = append(l.unplaced, entry.Notice{Kind: entry.EmptyInput, Source: l.source})
+}
+
 // Empty reports whether no record, good or bad, has arrived.
-func (l *Log) Empty() bool { return len(l.Epochs) == 0 && len(l.waiting) == 0 && l.header == nil }
+func (l *Log) Empty() bool { return !l.hasRecords }
 
 // Waiting reports whether entries are held back behind a missing one.
 func (l *Log) Waiting() bool { return l.last() != nil && len(l.last().held) > 0 }
@@ -73,33 +77,38 @@ func (l *Log) Release() {
 	}
 }
 
-// Redactors mask what the input has shown in the clear so far: its secrets and,
-// for messages, also the masked values of the steps that failed.
-func (l *Log) Redactors() (secrets, messages *property.Redactor) {
-	return property.NewRedactor(slices.Collect(maps.Keys(l.secrets))),
-		property.NewRedactor(slices.AppendSeq(slices.Collect(maps.Keys(l.secrets)), maps.Keys(l.echoes)))
+// Redactor masks what the input has shown in the clear so far. It goes on learning as records are added.
+func (l *Log) Redactor() *property.Redactor {
+	if l.redactor == nil {
+		l.redactor = property.NewRedactor(nil)
+	}
+	return l.redactor
 }
 
 // Add takes the next records of the open input.
 func (l *Log) Add(records []Record) {
-	for _, r := range records {
-		other := cmp.Or(r.other, &otherRecord{})
-		l.learn(&l.secrets, other.secrets)
-		l.learn(&l.echoes, other.echoes)
-		switch {
-		case r.notice != nil:
-			notice := *r.notice
+	for _, record := range records {
+		l.hasRecords = true
+		switch r := record.(type) {
+		case *entry.Entry:
+			l.addEntry(r)
+		case *entry.Snapshot:
+			l.addSnapshot(r)
+		case *entry.Sensitive:
+			l.Redactor().Learn(r.Secrets, r.Credentials)
+		case entry.NewRun:
+			l.settle()
+			l.endRun(Finished)
+		case *entry.Notice:
+			notice := *r
 			notice.Source = l.source
-			l.waiting = append(l.waiting, notice)
-		case other.header != nil:
+			l.unplaced = append(l.unplaced, notice)
+		case *Header:
 			l.Open(l.source)
-			l.header, l.begun = other.header, true
-		case other.exit != nil:
-			l.addExit(other.exit)
-		case other.snapshot != nil:
-			l.addSnapshot(other.snapshot)
-		default:
-			l.addEntry(r.entry)
+			l.header, l.hasOwnBase, l.begun = r, false, true
+			l.beginRecording()
+		case *Exit:
+			l.addExit(r)
 		}
 		if l.begun {
 			l.placeNotices()
@@ -107,28 +116,14 @@ func (l *Log) Add(records []Record) {
 	}
 }
 
-type valueSet map[string]bool
-
-func (l *Log) learn(known *valueSet, values []string) {
-	for _, value := range values {
-		if *known == nil {
-			*known = valueSet{}
-		}
-		if !(*known)[value] {
-			(*known)[value] = true
-			l.Revision++ // An earlier message may hold it.
-		}
-	}
-}
-
-func (l *Log) last() *Epoch {
+func (l *Log) last() *EpochRecords {
 	if len(l.Epochs) == 0 {
 		return nil
 	}
 	return l.Epochs[len(l.Epochs)-1]
 }
 
-func (l *Log) current() *Epoch {
+func (l *Log) current() *EpochRecords {
 	if len(l.Epochs) == 0 {
 		l.beginEpoch(Opened)
 	}
@@ -138,58 +133,73 @@ func (l *Log) current() *Epoch {
 func (l *Log) settle() {
 	l.Release()
 	l.placeNotices()
-	l.stretch = nil
+	l.repeats = repeats{}
 }
 
 func (l *Log) placeNotices() {
-	for _, notice := range l.waiting {
+	for _, notice := range l.unplaced {
 		p := l.current()
 		notice.After = p.highest
 		p.Notices = append(p.Notices, notice)
 	}
-	l.waiting = nil
+	l.unplaced = nil
 }
 
-func (l *Log) beginEpoch(cause Cause) *Epoch {
+func (l *Log) beginEpoch(cause Cause) *EpochRecords {
 	l.Release()
-	p := &Epoch{Source: l.source, Cause: cause, Header: l.header, Base: l.nextBase, held: map[int64]*Entry{}, highest: -1}
+	p := &EpochRecords{Source: l.source, Cause: cause, Header: l.header, held: map[int64]*entry.Entry{}, highest: -1}
+	p.Format = EngineNamed(cmp.Or(l.header, new(Header)).Engine).StateFormat()
 	if before := l.last(); before != nil {
 		p.Expected = l.boundary != Opened || before.end != nil
+		p.Format = before.Format.Engine.StateFormat()
+	}
+	if l.nextBase != nil {
+		p.setBase(l.nextBase)
 	}
 	l.Epochs = append(l.Epochs, p)
-	l.boundary, l.nextBase, l.stretch = Opened, nil, nil
+	l.boundary, l.nextBase, l.repeats = Opened, nil, repeats{}
 	return p
+}
+
+// beginRecording gives a recording an epoch of its own at once, since its command may end without any entry.
+func (l *Log) beginRecording() {
+	if l.boundary != Opened {
+		l.beginEpoch(l.boundary)
+	}
+	if p := l.last(); p != nil {
+		p.Header, p.Source = l.header, l.source
+		p.Format = EngineNamed(l.header.Engine).StateFormat()
+	}
 }
 
 func (l *Log) addExit(exit *Exit) {
 	p := l.current()
 	l.Release()
 	l.begun = true
-	// A recording that holds no entries says nothing of the run before it.
-	if p.empty() || p.Header == l.header {
-		p.Exit, p.Header = exit, l.header
-	}
+	p.Exit = exit
 	l.endRun(Finished)
 }
 
-// endRun makes the next entry begin an epoch, unless the current one has none.
+// endRun makes the next entry begin an epoch, unless the current one has no run in it yet.
 func (l *Log) endRun(cause Cause) {
-	if p := l.last(); p != nil && !p.empty() && l.boundary == Opened {
+	if p := l.last(); p != nil && p.isRun() && l.boundary == Opened {
 		l.boundary = cause
 	}
 }
 
-func (l *Log) addSnapshot(s *Snapshot) {
+func (l *Log) addSnapshot(s *entry.Snapshot) {
 	l.Release()
 	l.Revision++
 	p := l.current()
-	l.begun, l.stretch = true, nil
-	if p.empty() {
-		p.Base, p.Header = s, l.header
+	l.begun, l.repeats = true, repeats{}
+	// The two states of a recording stand on either side of its run, even if that left no entry.
+	isFinal := p.HasEntries || l.header != nil && l.hasOwnBase
+	if !isFinal {
+		p.setBase(s)
+		p.Header, l.hasOwnBase = l.header, true
 		return
 	}
-	// The base of a later recording says nothing of how this run ended.
-	if p.Final == nil && l.header == p.Header {
+	if p.Final == nil {
 		p.Final = s
 	}
 	l.nextBase = s

@@ -1,20 +1,23 @@
 package journal
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 	"time"
 
 	json "github.com/goccy/go-json"
 
-	"stacktail/journal/property"
+	"stacktail/journal/entry"
+	"stacktail/journal/internal/object"
+	"stacktail/journal/pulumi"
 )
 
 // ErrBaseOrder is the error for a second base, or a base after an entry.
 var ErrBaseOrder = errors.New("a base can be written only once, before any entry")
+
+// ErrNotJSON is the error for a record to be written that is not one JSON object.
+var ErrNotJSON = errors.New("the record is not a JSON object")
 
 // Writer writes a journal or a recording as JSON Lines. It is safe for
 // concurrent use, and writes each line with one call. After a failed write it
@@ -25,6 +28,7 @@ type Writer struct {
 	err      error
 	hasBase  bool
 	appended int64
+	events   pulumi.EventCleaner
 }
 
 // NewWriter returns a writer that appends to w.
@@ -33,102 +37,76 @@ func NewWriter(w io.Writer) *Writer { return &Writer{to: w} }
 // WriteHeader starts a recording. It sets the header's version.
 func (w *Writer) WriteHeader(header Header) error {
 	header.Version = recordingVersion
-	return w.write(object{{headerMember, encode(header)}}.text())
+	return w.writeMarker(marker{Header: &header})
 }
 
-// WriteBase writes the stack export that the entries apply to.
-func (w *Writer) WriteBase(export []byte) error {
-	line, err := oneLine(export)
-	if err != nil {
-		return err
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.hasBase || w.appended > 0 {
-		return ErrBaseOrder
-	}
-	w.hasBase = true
-	return w.writeLocked(line)
+// WriteBase writes the state that the entries apply to.
+func (w *Writer) WriteBase(state []byte) error {
+	return w.write(state, func(line []byte) ([]byte, error) {
+		if w.hasBase || w.appended > 0 {
+			return nil, ErrBaseOrder
+		}
+		w.hasBase = true
+		return line, nil
+	})
 }
 
-// Append writes a journal entry with the next sequence number, and returns that number.
-func (w *Writer) Append(entry []byte) (int64, error) {
-	members, err := membersOnOneLine(entry)
-	if err != nil {
-		return 0, err
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.appended++
-	members.set("sequenceID", encode(w.appended))
-	return w.appended, w.writeLocked(members.text())
+// Append writes an entry of Pulumi's journal with the next sequence number, and returns that number.
+func (w *Writer) Append(journalEntry []byte) (sequence int64, err error) {
+	err = w.write(journalEntry, func(line []byte) ([]byte, error) {
+		w.appended++
+		sequence = w.appended
+		return pulumi.Numbered(line, sequence)
+	})
+	return sequence, err
 }
 
-// AppendEvent writes an engine event with the time at which it arrived. The
-// event keeps Pulumi's number. Configuration values are left out, and secrets
+// AppendEvent writes an event of Pulumi's with the time at which it arrived. The
+// event keeps its own number. Configuration values are left out, and secrets
 // that --show-secrets revealed are masked again.
 func (w *Writer) AppendEvent(event []byte, arrived time.Time) error {
-	if mayHoldPlaintext(event) {
-		event = property.Parse(event).Blinded()
-	}
-	members, err := membersOnOneLine(event)
-	if err != nil {
-		return err
-	}
-	for i, m := range members {
-		if m.name == "preludeEvent" || m.name == "startDebuggingEvent" {
-			members[i].value = []byte(`{"config":{}}`)
-		}
-	}
-	members.set("arrived", encode(arrived.UnixMilli()))
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.appended++
-	return w.writeLocked(members.text())
+	return w.write(event, func(line []byte) ([]byte, error) {
+		w.appended++
+		return w.events.Clean(line, arrived.UnixMilli())
+	})
 }
 
-// WriteFinal writes the stack export that was taken after the run.
-func (w *Writer) WriteFinal(export []byte) error {
-	line, err := oneLine(export)
-	if err != nil {
-		return err
-	}
-	return w.write(line)
+// AppendRecord writes any record as it is. The caller has removed its secrets.
+func (w *Writer) AppendRecord(record []byte) error {
+	return w.write(record, func(line []byte) ([]byte, error) { return line, nil })
 }
+
+// WriteFinal writes the state that was taken after the run.
+func (w *Writer) WriteFinal(state []byte) error { return w.AppendRecord(state) }
 
 // WriteExit ends a recording.
-func (w *Writer) WriteExit(exit Exit) error {
-	return w.write(object{{exitMember, encode(exit)}}.text())
+func (w *Writer) WriteExit(exit Exit) error { return w.writeMarker(marker{Exit: &exit}) }
+
+func (w *Writer) writeMarker(m marker) error {
+	text, err := json.MarshalWithOption(m, json.DisableHTMLEscape())
+	if err != nil {
+		return err
+	}
+	return w.AppendRecord(text)
 }
 
-func (w *Writer) write(line []byte) error {
+// write puts a record on one line, lets prepare change it while it holds the lock, and writes it.
+func (w *Writer) write(record []byte, prepare func(line []byte) ([]byte, error)) error {
+	line, err := object.OneLine(record)
+	if err != nil {
+		return ErrNotJSON
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.writeLocked(line)
-}
-
-func (w *Writer) writeLocked(line []byte) error {
+	if line, err = prepare(line); err != nil {
+		return err
+	}
 	if w.err == nil {
 		_, w.err = w.to.Write(append(line, '\n'))
 	}
 	return w.err
 }
 
-// ErrNotJSON is the error for a record to be written that is not one JSON object.
-var ErrNotJSON = fmt.Errorf("the record is %w", errNotObject)
-
-func oneLine(text []byte) ([]byte, error) {
-	var line bytes.Buffer
-	if err := json.Compact(&line, text); err != nil || !bytes.HasPrefix(line.Bytes(), []byte("{")) {
-		return nil, ErrNotJSON
-	}
-	return line.Bytes(), nil
-}
-
-func membersOnOneLine(text []byte) (object, error) {
-	line, err := oneLine(text)
-	if err != nil {
-		return nil, err
-	}
-	return parseObject(line)
-}
+// WriteExport writes a state in the form that its engine imports. Values are
+// copied as they were written: unknown fields, numbers and secrets alike.
+func WriteExport(w io.Writer, s *entry.Snapshot) error { return s.Format.Engine.WriteState(w, s) }

@@ -1,9 +1,8 @@
 package replay
 
 import (
+	"fmt"
 	"slices"
-
-	"stacktail/journal"
 )
 
 // aliased is the part of a name that aliases need.
@@ -13,7 +12,7 @@ type aliased struct {
 	changed bool
 	listed  bool
 	// standsFor is nil while the name stands for itself.
-	standsFor timeline[*name]
+	standsFor varying[*name]
 	// standIns are the names that stand for this one.
 	standIns []*name
 }
@@ -41,7 +40,7 @@ func (n *name) targetAt(at Position) *name {
 	return n
 }
 
-// target is the name that n stands for now. As in Pulumi, that is one hop.
+// target is the name that n stands for now. That is one hop, as in the engine.
 func (n *name) target() *name { return n.targetAt(never) }
 
 // claimUpTo returns what the resources up to a place in the list make of n.
@@ -61,59 +60,57 @@ func (n *name) lastClaim(counts func(claim) bool) (last claim) {
 	return last
 }
 
-func (h *History) claim(n *name, c claim) {
+func (nx *nameIndex) claim(n *name, c claim) {
 	a := n.aliasing()
 	a.claims, a.changed = append(a.claims, c), true
 	if !a.listed {
-		a.listed, h.claimed = true, append(h.claimed, n)
+		a.listed, nx.claimed = true, append(nx.claimed, n)
 	}
-	h.queue(n)
+	nx.queue(n)
 }
 
-func (h *History) withdraw(n *name, by *version, derived bool) {
+func (nx *nameIndex) withdraw(n *name, by *version, derived bool) {
 	a := n.aliasing()
 	a.claims = slices.DeleteFunc(a.claims, func(c claim) bool { return c.by == by && c.derived == derived })
 	a.changed = true
-	h.queue(n)
+	nx.queue(n)
 }
 
-// derive renames v if its parent has been renamed: a URN holds its parent's type.
-func (h *History) derive(v *version) {
+// derive renames v if its parent has been renamed, since a URN may hold part of its parent's.
+func (nx *nameIndex) derive(v *version) {
 	var derived *name
-	if len(h.claimed) > 0 {
-		derived = h.derivedName(v)
+	if len(nx.claimed) > 0 {
+		derived = nx.derivedName(v)
 	}
 	if derived == v.derived {
 		return
 	}
 	if v.derived != nil {
-		h.withdraw(v.declared, v, true)
+		nx.withdraw(v.declared, v, true)
 	}
-	if v.derived = derived; derived != nil {
-		h.claim(v.declared, claim{by: v, to: derived, derived: true})
+	v.derived = derived
+	if derived != nil {
+		nx.claim(v.declared, claim{by: v, to: derived, derived: true})
 	}
 }
 
-func (h *History) derivedName(v *version) *name {
-	parent := h.byURN[v.resource.Parent]
-	if parent == nil || h.pruning.latest() && len(parent.declarers) == 0 {
+func (nx *nameIndex) derivedName(v *version) *name {
+	parent := nx.byURN[v.resource.Parent]
+	if parent == nil || nx.pruning.latest() && len(parent.declarers) == 0 {
 		return nil
 	}
-	// Its own derived claim is not there yet when Pulumi looks at the parent.
+	// Its own derived claim is not there yet when the engine looks at the parent.
 	c := parent.lastClaim(func(c claim) bool { return c.by.slot.order <= v.slot.order && (c.by != v || !c.derived) })
 	if c.by == nil {
 		return nil
 	}
-	above, parentOK := journal.ParseURN(c.to.urn)
-	own, ownOK := journal.ParseURN(v.resource.URN)
-	if !parentOK || !ownOK || above.QualifiedType == journal.StackType {
-		return nil
+	if urn := nx.engine().UnderParent(v.resource.URN, c.to.urn); urn != "" {
+		return nx.name(urn)
 	}
-	own.QualifiedType = above.QualifiedType + "$" + own.Type()
-	return h.name(own.String())
+	return nil
 }
 
-func (h *History) settleAlias(n *name) {
+func (nx *nameIndex) settleAlias(n *name) {
 	const wholeList = 1 << 62
 	a, before := n.aliased, n.target()
 	a.changed = false
@@ -122,56 +119,79 @@ func (h *History) settleAlias(n *name) {
 		after = c.to
 	}
 	if after != before {
-		h.redirect(n, before, after)
+		nx.redirect(n, before, after)
 	}
-	h.checkClaims(n)
-	h.revisitReferrers(n)
+	nx.checkClaims(n)
+	nx.revisitReferrers(n)
 }
 
-func (h *History) redirect(n, before, after *name) {
+func (nx *nameIndex) redirect(n, before, after *name) {
 	if before != n {
 		before.aliased.standIns = without(before.aliased.standIns, n)
-		h.aliases--
+		nx.aliases--
 	}
 	if after == n {
-		n.aliased.standsFor.set(h.now, nil)
+		n.aliased.standsFor.set(nx.now, nil)
 	} else {
-		n.aliased.standsFor.set(h.now, after)
+		n.aliased.standsFor.set(nx.now, after)
 		after.aliasing().standIns = append(after.aliasing().standIns, n)
-		h.aliases++
-		h.checkCycle(n)
+		nx.aliases++
+		nx.checkCycle(n)
 	}
 	for _, v := range n.declarers {
-		h.moveOut(v)
-		h.moveIn(v, after)
+		nx.moveOut(v)
+		nx.moveIn(v, after)
 	}
 }
 
 // checkClaims reports a resource that claims a name which another has claimed.
-func (h *History) checkClaims(n *name) {
+func (nx *nameIndex) checkClaims(n *name) {
 	for _, c := range n.aliased.claims {
-		if c.derived || c.by.from != h.now && len(n.aliased.claims) > 2 {
+		if c.derived || c.by.from != nx.now && len(n.aliased.claims) > 2 {
 			continue
 		}
-		if other := n.claimUpTo(c.by.slot.order - 1); other.by != nil && other.to != c.to && !h.sameRow(c, other) {
-			h.reportAliasClash(n.urn, other.to.urn, c.by)
+		if other := n.claimUpTo(c.by.slot.order - 1); other.by != nil && other.to != c.to && !nx.sameRow(c, other) {
+			what := fmt.Sprintf("%s and %s both claim the alias %s", other.to.urn, c.by.resource.URN, n.urn)
+			nx.reporter.reportAliasConflict(c.by.slot.instance.Node, c.by.resource.URN, what)
 		}
 	}
 }
 
+// isAlias reports whether a resource with another name has declared n as its alias.
+func (n *name) isAlias() bool { return n.declaredAlias().by != nil }
+
+func (n *name) declaredAlias() claim {
+	return n.lastClaim(func(c claim) bool { return !c.derived && c.to != n })
+}
+
+// homeOf returns the name that aliases make of v's. A new resource that takes a
+// name which another has as its alias is a conflict, and is left with that name.
+func (nx *nameIndex) homeOf(v *version) *name {
+	n, instance := v.declared, v.slot.instance
+	c := n.declaredAlias()
+	if c.by == nil || instance.Node.original != n || len(instance.Node.hops) > 0 || c.by.slot.instance.Node == instance.Node {
+		return n.target()
+	}
+	v.usurps = true
+	what := fmt.Sprintf("%s is declared, and is also an alias of %s", n.urn, c.to.urn)
+	nx.reporter.reportAliasConflict(instance.Node, n.urn, what)
+	return n
+}
+
 // sameRow excuses the claim that a resource's own old copy derives from its parent.
-func (h *History) sameRow(a, b claim) bool {
+func (nx *nameIndex) sameRow(a, b claim) bool {
 	return b.derived && a.by.slot.instance.Node == b.by.slot.instance.Node
 }
 
-func (h *History) checkCycle(n *name) {
+func (nx *nameIndex) checkCycle(n *name) {
 	if len(n.aliased.standIns) == 0 {
 		return
 	}
 	at := n.target()
-	for range h.aliases {
+	for range nx.aliases {
 		if at == n {
-			h.reportAliasCycle(n)
+			what := fmt.Sprintf("aliases form a cycle: %s stands for %s, which leads back to it", n.urn, n.target().urn)
+			nx.reporter.reportAliasConflict(n.node, n.urn, what)
 			return
 		}
 		if at.target() == at {
@@ -183,12 +203,12 @@ func (h *History) checkCycle(n *name) {
 
 // affectedByAliases lists the live versions that have aliases or that aliases
 // rewrite. It may list one twice.
-func (h *History) affectedByAliases() (affected []*version) {
-	h.claimed = slices.DeleteFunc(h.claimed, func(n *name) bool {
+func (nx *nameIndex) affectedByAliases() (affected []*version) {
+	nx.claimed = slices.DeleteFunc(nx.claimed, func(n *name) bool {
 		n.aliased.listed = len(n.aliased.claims) > 0
 		return !n.aliased.listed
 	})
-	for _, n := range h.claimed {
+	for _, n := range nx.claimed {
 		affected = append(append(affected, n.declarers...), n.liveReferrers()...)
 		for _, c := range n.aliased.claims {
 			affected = append(affected, c.by)

@@ -2,7 +2,7 @@
 // [journal.Log]: its resources, pending operations, alias chains, requirement
 // sets and findings.
 //
-// A [History] never overwrites. Each fact is stored with the range of
+// A [History] stores each fact about the state with the range of
 // positions in which it holds, so the state at any entry is a query, a
 // [Moment], and going back costs no more than going forward. Applying an entry
 // costs what the entry touches, not the size of the stack.

@@ -5,35 +5,39 @@ import (
 	"math"
 	"slices"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
 // takeEffect changes the list as the end of an operation says.
-func (h *History) takeEffect(op *Operation, e *journal.Entry) {
+func (or *operator) takeEffect(op *Operation, e *entry.Entry) {
 	// All three are found first: the new state may have the same name.
-	removed, toDelete, toReplace := h.find(e, e.Remove, op), h.find(e, e.MarkDelete, op), h.find(e, e.MarkPending, op)
+	find := func(ref entry.Ref) *slot { return or.list.find(e, ref, op) }
+	removed, toDelete, toReplace := find(e.Remove), find(e.MarkDelete), find(e.MarkPending)
+	if !e.Format.Exact && toReplace != nil && toReplace.current != nil && toReplace.current.resource.Delete {
+		removed, toReplace = toReplace, nil // Its replacement has been made already.
+	}
 	if old := cmp.Or(removed, toDelete, toReplace); old != nil && old.current != nil && op.Node != nil {
 		op.subject = old.instance
 	}
-	if e.Op == journal.Refresh && e.Kind == journal.Success {
-		h.startPruning()
+	if e.Op == entry.Refresh && e.Kind == entry.Success {
+		or.names.startPruning()
 		op.After, op.drifted = e.State, drifted(op, e)
 	}
-	if e.Format == journal.Shipping && op.Op == journal.Delete && e.MarkPending.By != 0 && op.Node != nil {
-		op.Op = journal.DeleteReplaced
-		h.link(op)
+	if e.Format.UnnamedSteps && op.Op == entry.Delete && e.MarkPending.By != 0 && op.Node != nil {
+		op.Op = entry.DeleteReplaced
+		or.chains.link(op)
 	}
-	if e.Kind == journal.Success && op.Op.Deletes() && op.subject != nil {
-		h.checkDelete(op)
+	if e.Kind == entry.Success && op.Op.Deletes() && op.subject != nil {
+		or.checkDelete(op)
 	}
 
 	r, knowledge := e.State, Declared
 	if r != nil {
-		r, knowledge = h.withDependencies(r, op.subject)
+		r, knowledge = or.dependencies.withDependencies(r, op.subject)
 	}
-	h.vacate(removed)
-	h.mark(toDelete, markedDelete)
-	h.mark(toReplace, markedPending)
+	or.list.vacate(removed)
+	or.list.mark(toDelete, markedDelete)
+	or.list.mark(toReplace, markedPending)
 	if r == nil {
 		return
 	}
@@ -45,85 +49,95 @@ func (h *History) takeEffect(op *Operation, e *journal.Entry) {
 		instance = op.made
 	}
 	op.After = r
-	if op.Op != journal.Refresh || instance.requires.latest() == nil {
-		h.declare(instance.Node, r, knowledge)
-		if op.Op == journal.Update && instance == op.subject && (e.Partial || r.InitError() != "") {
-			h.widen(instance, h.newSet(r, knowledge), knowledge)
+	if op.Op != entry.Refresh || instance.requires.latest() == nil {
+		or.dependencies.declare(instance.Node, r, knowledge)
+		if op.Op == entry.Update && instance == op.subject && (e.Partial || r.Optional().InitError != "") {
+			or.dependencies.widen(instance, or.dependencies.newSet(r, knowledge), knowledge)
 		} else {
 			instance.unsettled = false
-			h.require(instance, h.newSet(r, knowledge), knowledge)
+			or.dependencies.require(instance, or.dependencies.newSet(r, knowledge), knowledge)
 		}
 	}
-	h.produce(e.Operation, r, instance)
+	or.list.produce(e.Operation, r, instance)
 }
 
-func drifted(op *Operation, e *journal.Entry) bool {
+func drifted(op *Operation, e *entry.Entry) bool {
 	return e.Drifted || op.Before != nil && e.State != nil && op.Before.Modified != e.State.Modified
 }
 
-func (h *History) refreshed(op *Operation, e *journal.Entry) {
+func (or *operator) refreshed(op *Operation, e *entry.Entry) {
 	ref := e.Remove
-	if e.Format == journal.Events && e.Old != nil {
-		ref = journal.Ref{By: journal.ByOld}
+	if !e.Format.Exact && e.Old != nil {
+		ref = entry.Ref{By: entry.ByOld}
 	}
-	s := h.find(e, ref, op)
+	s := or.list.find(e, ref, op)
 	op.After, op.drifted = e.State, drifted(op, e)
 	if e.State == nil {
-		h.vacate(s)
+		or.list.vacate(s)
 	} else {
-		h.overwrite(s, ref.By, e.State)
+		or.list.overwrite(s, ref.By, e.State)
 	}
-	// Events do not say whether Pulumi pruned, so that is assumed only when it had to.
-	if e.Format != journal.Events || e.State == nil {
-		h.startPruning()
+	// A report of steps does not say whether the engine pruned, so that is assumed only when it had to.
+	if e.Format.Rules != nil && (e.Format.Exact || e.State == nil) {
+		or.names.startPruning()
 	}
 }
 
-func (h *History) outputs(e *journal.Entry) {
-	if e.Format == journal.Events {
+func (or *operator) outputs(e *entry.Entry) {
+	if !e.Format.Exact {
 		// For a component, this is also how a refresh ends.
-		if op := h.take(e.Operation); op != nil {
-			h.finish(op, e)
+		if op := or.take(e.Operation); op != nil {
+			or.steps[or.now].Operation = op
+			or.finish(op, e)
 			return
 		}
 	}
 	if e.State == nil {
 		return
 	}
-	s := h.find(e, e.Remove, nil)
+	s := or.list.find(e, e.Remove, nil)
 	switch {
 	case s != nil && s.current != nil:
 		state := e.State
 		if e.OutputsOnly {
 			state = s.current.resource.WithOutputsOf(state)
 		}
-		h.overwrite(s, e.Remove.By, state)
-		h.noteOutputs(s)
-	case e.Format == journal.Events:
+		or.list.overwrite(s, e.Remove.By, state)
+		or.noteOutputs(s)
+	case !e.Format.Exact && !or.wasDeleted(e.State):
 		// Its begin was lost, so this is all that shows the component.
 		made := *e
-		made.Kind, made.Instant = journal.Success, true
-		h.end(&made)
+		made.Kind, made.Instant = entry.Success, true
+		or.end(&made)
 	}
 }
 
+// wasDeleted recognises the outputs of a component that come after its delete.
+func (or *operator) wasDeleted(r *entry.Resource) bool {
+	node := or.nodes.nodeNamed(r.URN)
+	return node != nil && or.nodes.wasReached(node)
+}
+
 // noteOutputs completes the step that made the resource, so that its diff shows them.
-func (h *History) noteOutputs(s *slot) {
+func (or *operator) noteOutputs(s *slot) {
 	node := s.instance.Node
-	h.about(node, nil)
-	if n := len(node.operations); n > 0 && node.operations[n-1].Begin > h.epoch.Start && node.operations[n-1].After != nil {
-		node.operations[n-1].outputs = change[*journal.Resource]{h.now, s.current.resource}
+	or.concern(node, nil)
+	if n := len(node.operations); n > 0 && node.operations[n-1].Begin > or.epoch.Start && node.operations[n-1].After != nil {
+		node.operations[n-1].withSequel().outputs = change[*entry.Resource]{or.now, s.current.resource}
 	}
 }
 
 // checkDelete reports the delete of an instance that another still requires.
-func (h *History) checkDelete(op *Operation) {
-	target := op.subject.State(h.now)
-	if target == nil || !target.Custom || target.External || target.Retained || op.Op == journal.Discard || op.Op == journal.DiscardReplaced {
+func (or *operator) checkDelete(op *Operation) {
+	target := op.subject.State(or.now)
+	if target == nil || !target.Custom || target.External || target.Retained || op.retains() {
 		return // Nothing real goes away.
 	}
-	users := slices.DeleteFunc(op.subject.RequiredBy(h.now, math.MaxInt), func(e Edge) bool { return e.assumed })
+	if !or.epoch.Format.DeletesLast {
+		return // What required it is updated afterwards, by design.
+	}
+	users := slices.DeleteFunc(op.subject.RequiredBy(or.now, math.MaxInt), func(e Edge) bool { return e.assumed })
 	if len(users) > 0 {
-		h.reportUnsafeDelete(op, users)
+		or.reporter.reportUnsafeDelete(op, users)
 	}
 }

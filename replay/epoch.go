@@ -1,10 +1,6 @@
 package replay
 
-import (
-	"cmp"
-
-	"stacktail/journal"
-)
+import "stacktail/journal/entry"
 
 // Epoch is one run, from its base to its last entry.
 type Epoch struct {
@@ -12,157 +8,76 @@ type Epoch struct {
 	Number int
 	// Start is the position of the base, and End that of the last entry so far.
 	Start, End Position
-	Format     journal.Format
-	Source     string
-	Preview    bool
-	// Command is the Pulumi verb, if the epoch comes from a recording.
-	Command string
+	// Format is that of its entries or, if it has none, of a state.
+	Format *entry.Format
+	Source string
+	// Stack names what was deployed, or is empty if nothing has said.
+	Stack   string
+	Preview bool
 	// Timed is true if the entries have a clock.
 	Timed bool
-	// Planned is true if a preview came just before.
+	// Planned is true if what the run means to do is known, from a preview just before it.
 	Planned bool
-	// Exit is how the recorded command ended, if it has.
-	Exit *journal.Exit
+	// Header is nil unless the epoch comes from a recording, and Exit until its command has ended.
+	Header *entry.Header
+	Exit   *entry.Exit
 
-	base, final *journal.Snapshot
-	finalByURN  map[string][]*journal.Resource
-	operations  []*Operation
-	messages    []Position
-	result      timeline[journal.Result]
+	base, final *entry.Snapshot
+	// planFrom is the position after which its plan is found.
+	planFrom   Position
+	operations []*Operation
+	messages   []Position
+	result     varying[entry.Result]
+	totals     [statusCount]varying[int32]
 	// closed is the position from which nothing runs any more.
 	closed Position
 	// ended is true if the run itself said that it was over.
-	ended       bool
-	firstFact   int
-	nextNotice  int
-	firstChange Position
-
+	ended bool
+	// notDestroy is the first position that shows that this is no destroy.
+	notDestroy Position
+	// firstPending is the index of its first fact in the pendingSet.
+	firstPending int
 	findings
-	gaps []*gap
-	run
+
+	progress
+}
+
+// progress is what the replayer notes while it applies an epoch. No query needs it.
+type progress struct {
+	// applied and nextNotice count the entries and the notices that have been taken.
+	applied, nextNotice int
+	// hasEntries is true if the log has any, whether or not they have been applied.
+	hasEntries bool
+	// started is true once the state is no longer the base.
+	started bool
+	// involved lists the nodes whose standing is particular to this epoch.
+	involved []*Node
+	// finalByURN indexes the state that closes an epoch whose entries lack references.
+	finalByURN map[string][]*entry.Resource
+	// afterCommand is the state that the recorded command left, which may be a later epoch's final state.
+	afterCommand *entry.Snapshot
+	missingBase  bool
+	// hasEnd is true once an entry has ended the run.
+	hasEnd     bool
+	hasFailure bool
+	// amended holds the kinds of amendment that may come only once, and have.
+	amended map[string]bool
 }
 
 // Entries is the number of entries so far.
 func (p *Epoch) Entries() int { return int(p.End - p.Start) }
 
-// HasFinal reports whether an export from after the run closed the epoch.
+// Base is the state that the epoch began with. It is nil if the epoch started
+// from the end of the one before, or from nothing.
+func (p *Epoch) Base() *entry.Snapshot { return p.base }
+
+// HasFinal reports whether a state from after the run closed the epoch.
 func (p *Epoch) HasFinal() bool { return p.final != nil }
 
-// run is the working state of the newest epoch.
-type run struct {
-	// running maps an operation's ID to those with that ID that have not ended.
-	running map[int64][]*Operation
-	// beginless holds the operations of an event log whose end had no begin.
-	beginless map[int64]beginless
-	// involved lists the nodes whose standing is particular to this epoch.
-	involved []*Node
-	// heaviest ends the longest finished chain of steps that are not deletes.
-	heaviest, lastEnded *Operation
-	firstError          Position
-	hasFailure          bool
-	hasSecrets          bool
-	missingBase         bool
-	lastBadReference    Position
-	// reported holds the conditions that have their finding already.
-	reported map[string]bool
-	// notDestroy is the first position that shows that this is no destroy.
-	notDestroy Position
-}
+// NeverBegan reports whether the epoch is a recorded command that ended without a single entry of its own.
+func (p *Epoch) NeverBegan() bool { return p.Exit != nil && p.applied == 0 }
 
-func (h *History) beginEpoch(source *journal.Epoch) {
-	before := h.epoch
-	p := &Epoch{
-		Number: len(h.epochs) + 1, Start: h.now + 1, Format: source.Format, Preview: source.Preview,
-		base: source.Base, final: source.Final, closed: never, firstChange: never, firstFact: len(h.pending),
-	}
-	p.running, p.beginless = map[int64][]*Operation{}, map[int64]beginless{}
-	p.reported, p.notDestroy = map[string]bool{}, never
-	h.epochs, h.epoch = append(h.epochs, p), p
-	h.advance(Step{})
-	if before != nil {
-		h.reportReset(source, before)
-		for _, node := range before.involved {
-			h.touch(node)
-		}
-		before.running, before.involved, before.finalByURN = nil, nil, nil
-	}
-	if p.final != nil && p.Format == journal.Events {
-		p.finalByURN = make(map[string][]*journal.Resource, len(p.final.Resources))
-		for _, r := range p.final.Resources {
-			p.finalByURN[r.URN] = append(p.finalByURN[r.URN], r)
-		}
-	}
-	if p.base != nil {
-		h.loadBase(p.base)
-	} else {
-		h.inheritBase(before)
-	}
-	if p.Planned = before != nil && before.Preview && !p.Preview; p.Planned {
-		h.adoptPlan(before)
-	}
-	h.settle()
-}
+// Terms are the words of the epoch's engine.
+func (p *Epoch) Terms() *entry.Terms { return p.Format.Engine.Terms() }
 
-func (h *History) extendEpoch(source *journal.Epoch) {
-	p := h.epoch
-	p.Format, p.Source, p.Preview, p.Exit = source.Format, source.Source, source.Preview, source.Exit
-	if source.Header != nil {
-		p.Command = source.Header.Command
-	}
-	for {
-		h.takeNotices(source.Notices)
-		if p.Entries() == len(source.Entries) {
-			return
-		}
-		h.apply(source.Entries[p.Entries()])
-	}
-}
-
-// closeEpoch settles what the end of the run shows. It may be called again,
-// because a recording's exit status comes after the run's last event.
-func (h *History) closeEpoch() {
-	p := h.epoch
-	if p.Exit != nil {
-		p.ended = true
-		if said := p.result.latest(); said == "" || said == journal.Succeeded {
-			p.result.set(h.now, cmp.Or(p.Exit.Result, said))
-		}
-	}
-	if p.closed == never {
-		p.closed = h.now
-		h.abandonOperations()
-	}
-	if p.ended || p.result.latest() != "" {
-		h.reportFailedRun()
-	}
-	h.settle()
-}
-
-// adoptPlan expects the steps of a preview in the epoch after it.
-func (h *History) adoptPlan(preview *Epoch) {
-	for _, op := range preview.operations {
-		if op.Planned {
-			work := h.work(op.Node)
-			work.plan, work.planned = append(work.plan, op), true
-		}
-	}
-	for _, node := range h.epoch.involved {
-		// The final export knows what a resource will turn out to wait for.
-		if final := h.finalState(node.name.urn, ""); final != nil && node.work.planned {
-			h.declare(node, final, Declared)
-		}
-	}
-}
-
-// finalState finds a resource in the export that closes an event log.
-func (h *History) finalState(urn, id string) (found *journal.Resource) {
-	for _, r := range h.epoch.finalByURN[urn] {
-		if id != "" && r.ID == id {
-			return r
-		}
-		if !r.Delete {
-			found = r
-		}
-	}
-	return found
-}
+func (p *Epoch) isOpen() bool { return p.closed == never }

@@ -5,81 +5,80 @@ import (
 	"slices"
 
 	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
-// ErrFromEvents is the error for a state that only an event log describes.
-var ErrFromEvents = errors.New("this state is known only from events, whose values are masked and cut; " +
-	"only a stack export from before the run (--at 0) or after it can be given")
-
-// Snapshot returns the state for `pulumi stack import`, and the reasons for
-// which it may be incomplete or invalid. Importing a state that lacks a
-// resource makes Pulumi forget that resource, so a caller should not use a
-// snapshot that has doubts unless told to.
-func (m Moment) Snapshot() (snapshot *journal.Snapshot, doubts []string, err error) {
-	if m.Epoch.Format == journal.Events {
-		return m.heldExport()
-	}
-	return m.replayedExport()
-}
-
-// heldExport gives one of the exports around an event log.
-func (m Moment) heldExport() (*journal.Snapshot, []string, error) {
+// Snapshot returns the state for the engine to import, and the reasons for which
+// it may be incomplete or invalid. Importing a state that lacks a resource makes
+// the engine forget that resource, so a caller should not use a snapshot that has
+// doubts unless told to. The error says why there is no state to give.
+func (m Moment) Snapshot() (snapshot *entry.Snapshot, doubts []string, err error) {
 	h, p := m.history, m.Epoch
-	if p.final != nil && m.Position == p.End {
-		alone := New(&journal.Log{Epochs: []*journal.Epoch{{Base: p.final}}})
-		return alone.At(0).replayedExport()
+	switch atStart := m.Position == p.Start || m.Position == p.Start+1 && h.steps[m.Position].Entry.Kind == entry.Prelude; {
+	case !p.Format.Engine.StateFormat().Exact:
+		return nil, nil, m.ErrInexact()
+	case p.final != nil && m.Position == p.End && (!p.Format.Exact || p.applied == 0):
+		alone := New(&journal.Log{Epochs: []*journal.EpochRecords{{Base: p.final, Format: p.final.Format}}})
+		return alone.At(0).replayedSnapshot()
+	case p.Format.Exact:
+		return m.replayedSnapshot()
+	case atStart && h.list.hasBase.at(p.Start):
+		return h.At(p.Start).replayedSnapshot()
+	default:
+		return nil, nil, m.ErrInexact()
 	}
-	if m.Position == p.Start || m.Position == p.Start+1 && h.steps[m.Position].Entry.Kind == journal.Prelude {
-		if start := h.At(p.Start); h.hasBase.at(p.Start) {
-			return start.replayedExport()
-		}
-	}
-	return nil, nil, ErrFromEvents
 }
 
-func (m Moment) replayedExport() (*journal.Snapshot, []string, error) {
-	h := m.history
-	if h.fromEvents.at(m.Position) {
-		return nil, nil, ErrFromEvents
+// ErrInexact is the error for a state that the input does not give exactly.
+func (m Moment) ErrInexact() error {
+	return errors.New(m.Epoch.Format.Engine.Advise(entry.Problem{Kind: entry.Inexact}).Text)
+}
+
+func (m Moment) replayedSnapshot() (*entry.Snapshot, []string, error) {
+	list := m.history.list
+	if list.inexact.at(m.Position) {
+		return nil, nil, m.ErrInexact()
 	}
-	snapshot := &journal.Snapshot{Pending: m.Pending(), Extras: h.savedExtras(m.Position)}
-	for _, r := range m.Resources() {
-		snapshot.Resources = append(snapshot.Resources, r.Resource)
+	snapshot := &entry.Snapshot{Format: m.Epoch.Format, Pending: m.Pending(), Metadata: list.savedMetadata(m.Position)}
+	for _, item := range m.Resources() {
+		snapshot.Resources = append(snapshot.Resources, item.Resource)
 	}
 	return snapshot, m.doubts(), nil
 }
 
+var damagingCodes = []Code{SequenceGap, BadRecord, UnknownRecord, MissingBase, BadReference, AliasConflict}
+
 func (m Moment) doubts() (doubts []string) {
 	h, missingBase := m.history, false
+	doubt := func(code Code, what string) { doubts = append(doubts, string(code)+": "+what) }
 	// An epoch without a base of its own inherits what the one before lacked.
 	for at := m; ; at = h.At(at.Epoch.Start - 1) {
 		for _, f := range at.Findings() {
-			damaging := slices.Contains([]Code{SequenceGap, BadRecord, UnknownRecord, MissingBase, BadReference, AliasConflict}, f.Code)
-			if damaging && f.Severity > journal.Info {
-				doubts, missingBase = append(doubts, string(f.Code)+": "+f.What), missingBase || f.Code == MissingBase
+			if slices.Contains(damagingCodes, f.Code) && f.Severity > entry.Info {
+				doubt(f.Code, f.What)
+				missingBase = missingBase || f.Code == MissingBase
 			}
 		}
 		if at.Epoch.base != nil || at.Epoch.Number == 1 {
 			break
 		}
 	}
-	if !missingBase && !h.hasBase.at(m.Position) && !h.beganFromNothing() {
-		doubts = append(doubts, string(MissingBase)+": no base was given, so resources that the run has not touched are unknown")
+	if !missingBase && !h.list.hasBase.at(m.Position) && !h.Epochs()[0].beganFromNothing() {
+		doubt(MissingBase, "no base was given, so resources that the run has not touched are unknown")
 	}
-	if foreign := h.extras.at(m.Position).Foreign(); foreign != "" {
-		doubts = append(doubts, string(UnknownRecord)+": it comes from "+foreign+", and would be written as a version that is known")
+	if metadata := h.list.metadataAt(m.Position); metadata != nil && metadata.Foreign() != "" {
+		doubt(UnknownRecord, "it comes from "+metadata.Foreign()+", and would be written as a version that is known")
 	}
 	if rule := m.Integrity(); rule != "" && !missingBase {
-		doubts = append(doubts, string(IntegrityError)+": "+rule)
+		doubt(IntegrityError, rule)
 	}
 	return doubts
 }
 
-// beganFromNothing reports whether the first run created the stack's own
-// resource and never referred to a base, so that its base was empty.
-func (h *History) beganFromNothing() bool {
-	first := h.epochs[0]
-	return !first.missingBase && slices.ContainsFunc(first.operations, func(op *Operation) bool {
-		return op.Op == journal.Create && op.Node != nil && op.Node.isStack
+// beganFromNothing reports whether the run created the stack's own resource and
+// never referred to a base, so that its base was empty.
+func (p *Epoch) beganFromNothing() bool {
+	return !p.missingBase && slices.ContainsFunc(p.operations, func(op *Operation) bool {
+		return op.Op == entry.Create && op.Node != nil && op.Node.Role == entry.Root
 	})
 }

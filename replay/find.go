@@ -4,84 +4,88 @@ import (
 	"cmp"
 	"fmt"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
 // find returns the slot that ref names, or nil. op is the operation that the
 // entry ends, if any.
-func (h *History) find(e *journal.Entry, ref journal.Ref, op *Operation) *slot {
+func (rl *resourceList) find(e *entry.Entry, ref entry.Ref, op *Operation) *slot {
 	var s *slot
 	switch ref.By {
-	case journal.ByIndex:
-		s = h.findIndex(e, ref.N)
-		if s == nil && h.epoch.missingBase {
-			s = h.guess(e, op)
+	case entry.ByIndex:
+		s = rl.findIndex(e, int64(ref.N))
+		if s == nil && rl.epoch.missingBase {
+			s = rl.guess(e, op)
 		} else if s != nil && s.current != nil {
-			h.checkIdentity(e, op, s.current)
+			rl.checkIdentity(e, op, s.current)
 		}
-	case journal.ByOperation:
-		if s = h.produced[ref.N]; s == nil {
-			h.reportBadReference(fmt.Sprintf("names operation %d, which has produced no resource", ref.N))
+	case entry.ByOperation:
+		s = rl.produced[int64(ref.N)]
+		if s == nil {
+			rl.reporter.reportBadReference(fmt.Sprintf("names operation %d, which has produced no resource", ref.N))
 		}
-	case journal.ByOld:
+	case entry.ByOld:
 		if op != nil && op.subject != nil && op.subject.slot() != nil {
 			s = op.subject.slot()
 		} else {
-			s = h.findLike(e.Old)
+			s = rl.findLike(e.Old)
 		}
-	case journal.ByName:
+	case entry.ByName:
 		if e.State != nil {
-			s = h.findCurrent(e.State)
+			s = rl.findCurrent(e.State)
 		}
 	}
 	if s == nil || s.current == nil || ref.When == 0 {
 		return s
 	}
-	if s.current.resource.PendingReplacement != (ref.When == journal.IfPendingReplacement) {
+	if s.current.resource.PendingReplacement != (ref.When == entry.IfPendingReplacement) {
 		return nil
 	}
 	return s
 }
 
-func (h *History) findIndex(e *journal.Entry, index int64) *slot {
-	// Events do not give the order of the list, so an index means nothing after them.
-	known := !h.fromEvents.latest()
+func (rl *resourceList) findIndex(e *entry.Entry, index int64) *slot {
+	// A report of steps does not give the order of the list, so an index means nothing after one.
+	known := !rl.inexact.latest()
 	switch {
-	case known && index >= 0 && index < int64(len(h.base)):
-		return h.base[index]
-	case known && h.hasBase.latest():
-		if e.Format == journal.Draft {
-			index++
-		}
-		h.reportBadReference(fmt.Sprintf("names base index %d, but the base has %d resources", index, len(h.base)))
+	case known && index >= 0 && index < int64(len(rl.base)):
+		return rl.base[index]
+	case known && rl.hasBase.latest():
+		index += e.Format.FirstIndex
+		rl.reporter.reportBadReference(fmt.Sprintf("names base index %d, but the base has %d resources", index, len(rl.base)))
 	default:
-		h.reportMissingBase()
+		rl.reporter.reportMissingBase()
 	}
 	return nil
 }
 
 // checkIdentity notices a base from another run, in which an index exists but
 // names another resource. Whatever could be a rename is let through.
-func (h *History) checkIdentity(e *journal.Entry, op *Operation, found *version) {
+func (rl *resourceList) checkIdentity(e *entry.Entry, op *Operation, found *version) {
 	meant := e.State
 	if meant == nil && op != nil && op.pending != nil {
 		meant = op.pending.Resource
 	}
-	if meant == nil || meant.URN == found.resource.URN || len(meant.Aliases) > 0 || meant.ID != "" && meant.ID == found.resource.ID {
+	if meant == nil || meant.URN == found.resource.URN || len(meant.Aliases()) > 0 {
 		return
 	}
-	if name := journal.NameOf(meant.URN); name != journal.NameOf(found.home.urn) && name != journal.NameOf(found.resource.URN) {
-		h.reportBadReference(fmt.Sprintf("is about %s, but names the place in the base where %s is", name, journal.NameOf(found.resource.URN)))
+	if meant.ID != "" && meant.ID == found.resource.ID {
+		return
+	}
+	shortName := rl.engine().ShortName
+	name, foundName := shortName(meant.URN), shortName(found.resource.URN)
+	if name != shortName(found.home.urn) && name != foundName {
+		rl.reporter.reportBadReference(fmt.Sprintf("is about %s, but names the place in the base where %s is", name, foundName))
 	}
 }
 
 // guess stands in for an index when the base is missing.
-func (h *History) guess(e *journal.Entry, op *Operation) *slot {
+func (rl *resourceList) guess(e *entry.Entry, op *Operation) *slot {
 	switch {
 	case op != nil && op.subject != nil:
 		return op.subject.slot()
 	case e.State != nil:
-		return h.findCurrent(e.State)
+		return rl.findCurrent(e.State)
 	default:
 		return nil
 	}
@@ -89,10 +93,10 @@ func (h *History) guess(e *journal.Entry, op *Operation) *slot {
 
 // findCurrent returns the resource that is not marked for deletion and has r's
 // URN, or else one of its aliases.
-func (h *History) findCurrent(r *journal.Resource) *slot {
-	v := h.byURN[r.URN].current()
-	for _, alias := range r.Aliases {
-		if n := h.byURN[alias]; v == nil && n != nil {
+func (rl *resourceList) findCurrent(r *entry.Resource) *slot {
+	v := rl.names.byURN[r.URN].current()
+	for _, alias := range r.Aliases() {
+		if n := rl.names.byURN[alias]; v == nil && n != nil {
 			v = n.target().current()
 		}
 	}
@@ -103,8 +107,8 @@ func (h *History) findCurrent(r *journal.Resource) *slot {
 }
 
 // findLike returns the resource that old is a copy of.
-func (h *History) findLike(old *journal.Resource) *slot {
-	n := h.byURN[old.URN]
+func (rl *resourceList) findLike(old *entry.Resource) *slot {
+	n := rl.names.byURN[old.URN]
 	if n == nil {
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
 // Code names a kind of finding.
@@ -14,24 +14,28 @@ type Code string
 
 // The kinds of finding.
 const (
-	SequenceGap      Code = "sequence-gap"
-	Resend           Code = "resend"
-	EpochReset       Code = "epoch-reset"
-	BadRecord        Code = "bad-record"
-	UnknownRecord    Code = "unknown-record"
-	MissingBase      Code = "missing-base"
-	BadReference     Code = "bad-reference"
-	IntegrityError   Code = "integrity"
-	AliasConflict    Code = "alias-conflict"
-	UnsafeDelete     Code = "unsafe-delete"
-	OperationFailed  Code = "operation-failed"
-	PendingOperation Code = "pending-operation"
+	SequenceGap         Code = "sequence-gap"
+	Resend              Code = "resend"
+	EpochReset          Code = "epoch-reset"
+	BadRecord           Code = "bad-record"
+	UnknownRecord       Code = "unknown-record"
+	MissingBase         Code = "missing-base"
+	BadReference        Code = "bad-reference"
+	IntegrityError      Code = "integrity"
+	AliasConflict       Code = "alias-conflict"
+	UnsafeDelete        Code = "unsafe-delete"
+	OperationFailed     Code = "operation-failed"
+	PendingOperation    Code = "pending-operation"
+	AwaitedOperation    Code = "awaited-operation"
+	Outage              Code = "not-recreated"
+	CanceledRun         Code = "canceled"
+	IncompleteRecording Code = "incomplete-recording"
 )
 
 // Finding is something that a person should know about the input or the run.
 type Finding struct {
 	Code     Code
-	Severity journal.Severity
+	Severity entry.Severity
 	Epoch    int
 	// Position is that of the entry to look at.
 	Position Position
@@ -40,9 +44,15 @@ type Finding struct {
 	Line   int
 	Source string
 	URN    string
-	Node   *Node
+	// Node and Operation are nil unless it is about one.
+	Node      *Node
+	Operation *Operation
 	// What says what happened, and Advice what it means and what to do.
 	What, Advice string
+	// Commands are the shell command lines that Advice refers to.
+	Commands []string
+	// Routine marks a note that every ordinary run has, which a screen need not show.
+	Routine bool
 	// Count is the number of repeats that are folded into it.
 	Count int
 
@@ -60,7 +70,12 @@ func (f *Finding) Message() string {
 	} else if strings.HasSuffix(f.What, ".") {
 		separator = " "
 	}
-	return f.What + separator + f.Advice
+	return strings.Join(append([]string{f.What + separator + f.Advice}, f.Commands...), "\n")
+}
+
+// IsFailure reports whether something failed, or was left deleted.
+func (f *Finding) IsFailure() bool {
+	return f.Code == OperationFailed || f.Code == Outage
 }
 
 // group holds findings that are repeats of each other, in the order of since.
@@ -72,13 +87,15 @@ type group struct {
 
 type groupKey struct {
 	code     Code
-	severity journal.Severity
+	severity entry.Severity
 	subject  string
 }
 
 type findings struct {
 	groups  []*group
 	grouped map[groupKey]*group
+	// reported holds the conditions that have their finding already.
+	reported map[string]bool
 }
 
 // How findings fold.
@@ -88,29 +105,6 @@ const (
 	foldMany  = 5
 	foldNever = 1 << 30
 )
-
-// add completes f with the place of the entry at f.Position.
-func (h *History) add(f Finding, apart int, subject string) *Finding {
-	p := h.epoch
-	step := h.steps[f.Position]
-	f.Epoch, f.Sequence, f.Count, f.since = p.Number, h.Sequence(f.Position), 1, cmp.Or(f.since, f.Position)
-	if step.Entry != nil && f.Line == 0 {
-		f.Line, f.Source = int(step.Entry.Line), p.Source
-	}
-	if f.Node != nil && f.URN == "" {
-		f.URN = f.Node.name.urn
-	}
-	key := groupKey{f.Code, f.Severity, subject}
-	g := p.grouped[key]
-	if g == nil {
-		if g = (&group{apart: apart}); p.grouped == nil {
-			p.grouped = map[groupKey]*group{}
-		}
-		p.groups, p.grouped[key] = append(p.groups, g), g
-	}
-	g.repeats = slices.Insert(g.repeats, len(g.upTo(f.since)), &f)
-	return &f
-}
 
 func (g *group) upTo(at Position) []*Finding {
 	return upTo(g.repeats, at, func(f *Finding) Position { return f.since })
@@ -146,7 +140,7 @@ func fold(repeats []*Finding) *Finding {
 
 // Findings lists the findings of every epoch.
 func (h *History) Findings() (found []*Finding) {
-	for _, p := range h.epochs {
+	for _, p := range h.Epochs() {
 		found = append(found, h.At(p.End).Findings()...)
 	}
 	return found
@@ -156,11 +150,11 @@ func (h *History) Findings() (found []*Finding) {
 // direction is negative, that is at least a warning and that wanted accepts. It
 // returns nil if there is none. Repeats count one by one.
 func (h *History) NextFinding(from Position, direction int, wanted func(*Finding) bool) (next *Finding) {
-	for i := h.At(from).Epoch.Number - 1; next == nil && i >= 0 && i < len(h.epochs); i += direction {
-		for _, g := range h.epochs[i].groups {
+	for i := h.At(from).Epoch.Number - 1; next == nil && i >= 0 && i < len(h.Epochs()); i += direction {
+		for _, g := range h.Epochs()[i].groups {
 			for _, f := range g.repeats {
 				ahead := int(f.since-from) * direction
-				if ahead > 0 && f.Severity > journal.Info && wanted(f) && (next == nil || ahead < int(next.since-from)*direction) {
+				if ahead > 0 && f.Severity > entry.Info && wanted(f) && (next == nil || ahead < int(next.since-from)*direction) {
 					next = f
 				}
 			}
@@ -173,10 +167,10 @@ func (h *History) NextFinding(from Position, direction int, wanted func(*Finding
 func (f *Finding) Since() Position { return f.since }
 
 // Alarms calls mark with the position and severity of each warning and error in the epoch.
-func (p *Epoch) Alarms(mark func(Position, journal.Severity)) {
+func (p *Epoch) Alarms(mark func(Position, entry.Severity)) {
 	for _, g := range p.groups {
 		for _, f := range g.repeats {
-			if f.Severity == journal.Info {
+			if f.Severity == entry.Info {
 				break
 			}
 			mark(f.since, f.Severity)

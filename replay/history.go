@@ -5,114 +5,51 @@ import (
 	"sort"
 
 	"stacktail/journal"
-	"stacktail/journal/plain"
 	"stacktail/journal/property"
 )
 
 // History is everything that a log says, at every entry. Queries may run
 // concurrently with each other, but not with [History.Extend].
 type History struct {
-	revision                  int
-	redactor, messageRedactor *property.Redactor
-
-	epochs []*Epoch
-	steps  []Step
-	// now is the position that is being applied: the last of steps.
-	now Position
-	// epoch is the last of epochs.
-	epoch *Epoch
-
-	state
-	names
-	integrity
-	nodes     []*Node
-	hops      []*Hop
-	root      timeline[*Node]
-	standings []standingFact
-	pending   []*pendingFact
-	// open holds the pending facts that have not been seen to end.
-	open   []*pendingFact
-	extras timeline[*journal.Extras]
-	// touched lists the nodes whose standing must be worked out again.
-	touched []*Node
-	// stamp marks instances and nodes during one pass, in place of a set.
-	stamp        uint32
-	scratchNodes []*Node
-	scratchEdges []Edge
+	revision int
+	// replayer is the only thing that writes. Queries read what its parts have recorded.
+	replayer *replayer
+	*cursor
+	*state
 }
 
-// Step is one position in a history.
-type Step struct {
-	// Entry is nil at the start of an epoch.
-	Entry *journal.Entry
-	// Operation and Node are what the entry is about, if anything.
-	Operation *Operation
-	Node      *Node
-	// Clock is the latest time so far in the epoch, in Unix milliseconds, or 0.
-	Clock int64
+// state is the parts that hold what is true at each position.
+type state struct {
+	list      *resourceList
+	names     *nameIndex
+	verifier  *verifier
+	nodes     *nodeSet
+	standings *standingSet
+	pending   *pendingSet
+	masker    *masker
 }
 
 // New replays all that log has released.
 func New(log *journal.Log) *History {
-	h := &History{revision: log.Revision, now: -1}
-	h.redactor, h.messageRedactor = log.Redactors()
-	h.reserve(log)
+	re := newReplayer(log)
+	h := &History{revision: log.Revision, replayer: re, cursor: re.cursor, state: re.state}
 	h.Extend(log)
 	return h
-}
-
-// reserve sizes the long lists for the usual run, which has two entries for each
-// resource, as growing them would leave several times their size as garbage.
-func (h *History) reserve(log *journal.Log) {
-	size, entries := 0, 0
-	for _, p := range log.Epochs {
-		if entries += len(p.Entries) + 1; p.Base != nil {
-			size = max(size, len(p.Base.Resources))
-		}
-	}
-	size += size / 8
-	entries = max(entries, 2*size)
-	h.byURN, h.nodes, h.touched = make(map[string]*name, size), make([]*Node, 0, size), make([]*Node, 0, size)
-	h.changed, h.suspects = make([]*name, 0, size), make([]*version, 0, size)
-	h.steps, h.standings = make([]Step, 0, entries), make([]standingFact, 0, size+entries)
-	h.versions = make([]*version, 0, size+entries/2)
 }
 
 // Extend applies what log has gained since the last call. If the log has
 // changed in another way, as by a late entry, Extend does nothing and reports
 // false; call [New] then.
 func (h *History) Extend(log *journal.Log) bool {
-	if log.Revision != h.revision {
+	if log.Revision != h.revision || h.masker.isStale() {
 		return false
 	}
-	for i := max(0, len(h.epochs)-1); i < len(log.Epochs); i++ {
-		source := log.Epochs[i]
-		if i == len(h.epochs) {
-			h.beginEpoch(source)
-		}
-		h.extendEpoch(source)
-		if i < len(log.Epochs)-1 || log.Complete || source.Final != nil || source.Exit != nil {
-			h.closeEpoch()
-		}
-	}
+	h.replayer.catchUp(log)
 	return true
 }
 
-func (h *History) advance(step Step) {
-	h.steps = append(h.steps, step)
-	h.now++
-	h.epoch.End = h.now
-}
-
-// settle brings everything that is derived up to date with the current step.
-func (h *History) settle() {
-	h.settleNames()
-	h.verify()
-	h.settleNodes()
-}
-
 // Epochs lists the epochs, oldest first.
-func (h *History) Epochs() []*Epoch { return h.epochs }
+func (h *History) Epochs() []*Epoch { return h.replayer.epochs }
 
 // Last is the position of the newest step, or -1 if there is none.
 func (h *History) Last() Position { return h.now }
@@ -120,34 +57,37 @@ func (h *History) Last() Position { return h.now }
 // Step returns the step at a position from 0 to [History.Last].
 func (h *History) Step(at Position) Step { return h.steps[at] }
 
-// Redactor masks the secrets that the input showed in plain text.
-func (h *History) Redactor() *property.Redactor { return h.redactor }
+// Sequence is the number of the entry at a position, or 0 at the start of an epoch.
+func (h *History) Sequence(at Position) int64 { return h.sequence(at) }
+
+// Lookup returns the node that has or had a URN, or nil.
+func (h *History) Lookup(urn string) *Node { return h.nodes.nodeNamed(urn) }
+
+// Nodes lists every node, indexed by its ID.
+func (h *History) Nodes() []*Node { return h.nodes.all }
+
+// Redactor masks the secrets and credentials that the input showed in the clear.
+func (h *History) Redactor() *property.Redactor { return h.masker.redactor }
 
 // Mask returns a message from the input with secrets and credentials masked.
-func (h *History) Mask(message string) string {
-	return property.MaskCredentials(h.messageRedactor.Redact(message))
-}
+func (h *History) Mask(message string) string { return h.masker.redactor.Mask(message) }
 
-// brief returns the start of a message, masked and on one line.
-func (h *History) brief(message string) string {
-	// The patterns are slow. They get far more than is kept, so no cut exposes what they would mask.
-	const examined = 4 << 10
-	message = h.messageRedactor.Redact(message)
-	return plain.Summary(property.MaskCredentials(message[:min(len(message), examined)]))
-}
+// Brief returns the start of a message, masked and on one line.
+func (h *History) Brief(message string) string { return h.masker.brief(message) }
 
 // Epoch returns the epoch with that number, from 1. For 0 it returns the last
 // that has entries.
 func (h *History) Epoch(number int) (*Epoch, error) {
+	epochs := h.Epochs()
 	if number == 0 {
-		for number = len(h.epochs); number > 1 && h.epochs[number-1].Entries() == 0; {
+		for number = len(epochs); number > 1 && epochs[number-1].Entries() == 0; {
 			number--
 		}
 	}
-	if number < 1 || number > len(h.epochs) {
-		return nil, fmt.Errorf("there is no epoch %d; the last is %d", number, len(h.epochs))
+	if number < 1 || number > len(epochs) {
+		return nil, fmt.Errorf("there is no epoch %d; the last is %d", number, len(epochs))
 	}
-	return h.epochs[number-1], nil
+	return epochs[number-1], nil
 }
 
 // Seek returns the position after the entry of epoch that is numbered seq; for
@@ -162,6 +102,7 @@ func (h *History) Seek(epoch *Epoch, seq int64) (Position, error) {
 	case at == epoch.End:
 		return at, fmt.Errorf("epoch %d has no entry %d; its last is %d", epoch.Number, seq, h.Sequence(at))
 	default:
-		return at, fmt.Errorf("epoch %d has no entry %d; the nearest are %d and %d", epoch.Number, seq, h.Sequence(at), h.Sequence(at+1))
+		return at, fmt.Errorf("epoch %d has no entry %d; the nearest are %d and %d",
+			epoch.Number, seq, h.Sequence(at), h.Sequence(at+1))
 	}
 }

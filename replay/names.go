@@ -3,20 +3,27 @@ package replay
 import (
 	"slices"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
-// names indexes the live versions by URN, so that an entry can find just the
+// nameIndex indexes the live versions by URN, so that an entry can find just the
 // resources that it affects.
-type names struct {
+type nameIndex struct {
+	*cursor
+	verifier *verifier
+	nodes    *nodeSet
+	reporter *reporter
+
 	byURN map[string]*name
 	// changed lists the names to settle at the end of the entry.
 	changed []*name
 	// claimed lists the names that have, or lately had, claims on them.
 	claimed []*name
 	// aliasing is true while any name stands for another.
-	aliasing timeline[bool]
+	aliasing varying[bool]
 	aliases  int
+	// pruning is true while the engine drops dangling references, which is after a refresh.
+	pruning varying[bool]
 }
 
 // name is one URN.
@@ -31,7 +38,7 @@ type name struct {
 	// referrers are the versions that refer to it. Dead ones are dropped when met.
 	referrers []*version
 	// first is the earliest of declarers, or nil.
-	first timeline[*slot]
+	first varying[*slot]
 
 	// aliased is nil for most names, which no alias ever involves.
 	aliased *aliased
@@ -41,11 +48,11 @@ type name struct {
 	gained, queued bool
 }
 
-func (h *History) name(urn string) *name {
-	n := h.byURN[urn]
+func (nx *nameIndex) name(urn string) *name {
+	n := nx.byURN[urn]
 	if n == nil {
 		n = &name{urn: urn}
-		h.byURN[urn] = n
+		nx.byURN[urn] = n
 	}
 	return n
 }
@@ -75,15 +82,15 @@ func (n *name) addReferrer(v *version) {
 	n.referrers = append(n.referrers, v)
 }
 
-func (h *History) queue(n *name) {
+func (nx *nameIndex) queue(n *name) {
 	if !n.queued {
 		n.queued = true
-		h.changed = append(h.changed, n)
+		nx.changed = append(nx.changed, n)
 	}
 }
 
 // eachDependency yields the URNs in r's dependencies and property dependencies.
-func eachDependency(r *journal.Resource, yield func(urn string)) {
+func eachDependency(r *entry.Resource, yield func(urn string)) {
 	for _, urn := range r.Dependencies {
 		yield(urn)
 	}
@@ -96,45 +103,48 @@ func eachDependency(r *journal.Resource, yield func(urn string)) {
 	}
 }
 
-func (h *History) index(v *version) {
+func (nx *nameIndex) index(v *version) {
 	r := v.resource
-	v.declared = h.name(r.URN)
+	v.declared = nx.name(r.URN)
 	v.declared.declarers = append(v.declared.declarers, v)
-	h.queue(v.declared)
-	h.moveIn(v, v.declared.target())
+	nx.queue(v.declared)
+	nx.moveIn(v, nx.homeOf(v))
 
 	refer := func(urn string) {
 		if urn == "" {
 			return
 		}
-		if n := h.name(urn); len(n.referrers) == 0 || n.referrers[len(n.referrers)-1] != v {
+		if n := nx.name(urn); len(n.referrers) == 0 || n.referrers[len(n.referrers)-1] != v {
 			n.addReferrer(v)
 		}
 	}
-	provider, _ := journal.SplitProvider(r.Provider)
-	refer(provider)
+	if r.Provider != nil {
+		refer(r.Provider.URN)
+	}
 	refer(r.Parent)
-	refer(r.DeletedWith)
-	refer(r.ViewOf)
+	if r.HasOptional() {
+		refer(r.Optional().DeletedWith)
+		refer(r.Optional().ViewOf)
+	}
 	eachDependency(r, refer)
 
-	for _, alias := range r.Aliases {
-		h.claim(h.name(alias), claim{by: v, to: v.declared})
+	for _, alias := range r.Aliases() {
+		nx.claim(nx.name(alias), claim{by: v, to: v.declared})
 	}
-	h.derive(v)
+	nx.derive(v)
 }
 
-func (h *History) unindex(v *version) {
+func (nx *nameIndex) unindex(v *version) {
 	v.declared.declarers = without(v.declared.declarers, v)
-	h.queue(v.declared)
-	h.moveOut(v)
-	for _, alias := range v.resource.Aliases {
-		h.withdraw(h.name(alias), v, false)
+	nx.queue(v.declared)
+	nx.moveOut(v)
+	for _, alias := range v.resource.Aliases() {
+		nx.withdraw(nx.name(alias), v, false)
 	}
 	if v.derived != nil {
-		h.withdraw(v.declared, v, true)
+		nx.withdraw(v.declared, v, true)
 	}
-	h.setFault(v, "")
+	nx.verifier.setFault(v, "")
 }
 
 func without[T comparable](list []T, item T) []T {
@@ -144,35 +154,35 @@ func without[T comparable](list []T, item T) []T {
 	return list
 }
 
-func (h *History) moveIn(v *version, home *name) {
+func (nx *nameIndex) moveIn(v *version, home *name) {
 	v.home, home.holders, home.gained = home, append(home.holders, v), true
-	h.queue(home)
-	h.suspect(v)
-	h.touch(v.slot.instance.Node)
+	nx.queue(home)
+	nx.verifier.suspect(v)
+	nx.nodes.touch(v.slot.instance.Node)
 }
 
-func (h *History) moveOut(v *version) {
+func (nx *nameIndex) moveOut(v *version) {
 	v.home.holders, v.home.lost = without(v.home.holders, v), append(v.home.lost, v)
-	h.queue(v.home)
+	nx.queue(v.home)
 }
 
 // settleNames follows the changes of an entry through to every resource that
 // they affect. It ends because a claim reaches only resources later in the list.
-func (h *History) settleNames() {
-	for i := 0; i < len(h.changed); i++ {
-		n := h.changed[i]
+func (nx *nameIndex) settleNames() {
+	for i := 0; i < len(nx.changed); i++ {
+		n := nx.changed[i]
 		n.queued = false
-		h.settleDeclarers(n)
+		nx.settleDeclarers(n)
 		if n.aliased != nil && n.aliased.changed {
-			h.settleAlias(n)
+			nx.settleAlias(n)
 		}
-		h.settleHolders(n)
+		nx.verifier.settleHolders(n)
 	}
-	h.changed = h.changed[:0]
-	h.aliasing.set(h.now, h.aliases > 0)
+	nx.changed = nx.changed[:0]
+	nx.aliasing.set(nx.now, nx.aliases > 0)
 }
 
-func (h *History) settleDeclarers(n *name) {
+func (nx *nameIndex) settleDeclarers(n *name) {
 	var first *slot
 	for _, v := range n.declarers {
 		if first == nil || v.slot.order < first.order {
@@ -180,30 +190,30 @@ func (h *History) settleDeclarers(n *name) {
 		}
 	}
 	wasAbsent := n.first.latest() == nil
-	n.first.set(h.now, first)
-	if h.pruning.latest() && wasAbsent != (first == nil) {
-		h.revisitReferrers(n)
+	n.first.set(nx.now, first)
+	if nx.pruning.latest() && wasAbsent != (first == nil) {
+		nx.revisitReferrers(n)
 	}
 }
 
-func (h *History) revisitReferrers(n *name) {
+func (nx *nameIndex) revisitReferrers(n *name) {
 	for _, v := range n.liveReferrers() {
-		h.suspect(v)
+		nx.verifier.suspect(v)
 		if v.resource.Parent == n.urn {
-			h.derive(v)
+			nx.derive(v)
 		}
 	}
 }
 
 // startPruning is called at a refresh.
-func (h *History) startPruning() {
-	if h.pruning.latest() {
+func (nx *nameIndex) startPruning() {
+	if nx.pruning.latest() {
 		return
 	}
-	h.pruning.set(h.now, true)
-	h.suspectFaulty()
-	for _, v := range h.affectedByAliases() {
-		h.suspect(v)
-		h.derive(v)
+	nx.pruning.set(nx.now, true)
+	nx.verifier.suspectFaulty()
+	for _, v := range nx.affectedByAliases() {
+		nx.verifier.suspect(v)
+		nx.derive(v)
 	}
 }

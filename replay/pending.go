@@ -3,33 +3,42 @@ package replay
 import (
 	"slices"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
-const creating = "creating"
+// pendingSet records the state's pending operations over time.
+type pendingSet struct {
+	*cursor
+	nodes    *nodeSet
+	reporter *reporter
+
+	facts []*pendingFact
+	// open holds the facts that have not been seen to end.
+	open []*pendingFact
+}
 
 // pendingFact is an item of the state's pending operations.
 type pendingFact struct {
-	span
-	journal.Pending
+	interval
+	entry.Pending
 	node *Node
 	// ofBase is true if no end in this epoch can clear it.
 	ofBase bool
 }
 
-func (h *History) addPending(p journal.Pending, node *Node) *pendingFact {
-	f := &pendingFact{span: span{h.now, never}, Pending: p, node: node}
-	h.pending = append(h.pending, f)
-	h.open = append(h.open, f)
+func (ps *pendingSet) addPending(p entry.Pending, node *Node) *pendingFact {
+	f := &pendingFact{interval: interval{ps.now, never}, Pending: p, node: node}
+	ps.facts = append(ps.facts, f)
+	ps.open = append(ps.open, f)
 	return f
 }
 
 // closePending ends and returns the pending operations that drop selects.
-func (h *History) closePending(drop func(*pendingFact) bool) (closed []journal.Pending) {
-	h.open = slices.DeleteFunc(h.open, func(f *pendingFact) bool {
+func (ps *pendingSet) closePending(drop func(*pendingFact) bool) (closed []entry.Pending) {
+	ps.open = slices.DeleteFunc(ps.open, func(f *pendingFact) bool {
 		if f.to == never && drop(f) {
-			f.to, closed = h.now, append(closed, f.Pending)
-			h.touch(f.node)
+			f.to, closed = ps.now, append(closed, f.Pending)
+			ps.nodes.touch(f.node)
 		}
 		return f.to != never
 	})
@@ -37,26 +46,26 @@ func (h *History) closePending(drop func(*pendingFact) bool) (closed []journal.P
 }
 
 // inheritPending takes over the operations that an earlier run left.
-func (h *History) inheritPending(pending []journal.Pending) {
+func (ps *pendingSet) inheritPending(pending []entry.Pending) {
 	for _, p := range pending {
-		node := h.nodeFor(p.Resource, nil)
-		f := h.addPending(p, node)
-		f.ofBase, h.work(node).inherited = true, f
-		h.reportInherited(f)
+		node := ps.nodes.nodeFor(p.Resource, nil)
+		f := ps.addPending(p, node)
+		f.ofBase, ps.nodes.work(node).inherited = true, f
+		ps.reporter.reportInherited(f)
 	}
 }
 
-// dropPendingButCreates does what Pulumi does with the base's pending
+// dropPendingButCreates does what the engine does with the base's pending
 // operations once a run starts.
-func (h *History) dropPendingButCreates() {
-	h.closePending(func(f *pendingFact) bool { return f.ofBase && f.Type != creating })
+func (ps *pendingSet) dropPendingButCreates() {
+	ps.closePending(func(f *pendingFact) bool { return f.ofBase && f.Type != entry.Create.Pending() })
 }
 
 // Pending lists the operations that the state holds as pending: those of this
 // run, then those of its base.
-func (m Moment) Pending() []journal.Pending {
-	var own, inherited []journal.Pending
-	for _, f := range upTo(m.history.pending[m.Epoch.firstFact:], m.Position, func(f *pendingFact) Position { return f.from }) {
+func (m Moment) Pending() []entry.Pending {
+	var own, inherited []entry.Pending
+	for _, f := range upTo(m.history.pending.facts[m.Epoch.firstPending:], m.Position, func(f *pendingFact) Position { return f.from }) {
 		switch {
 		case !f.holds(m.Position):
 		case f.from == m.Epoch.Start:
@@ -66,4 +75,11 @@ func (m Moment) Pending() []journal.Pending {
 		}
 	}
 	return append(own, inherited...)
+}
+
+// isSettled reports whether the recorded command left a state without an operation that was pending before it.
+func (p *Epoch) isSettled(f *pendingFact) bool {
+	return p.hasEntries && p.afterCommand != nil && !slices.ContainsFunc(p.afterCommand.Pending, func(later entry.Pending) bool {
+		return later.Resource.URN == f.Resource.URN
+	})
 }

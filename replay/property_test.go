@@ -14,6 +14,7 @@ import (
 	"stacktail/journal"
 	"stacktail/journal/journaltest"
 	"stacktail/replay"
+	"stacktail/replay/words"
 	"stacktail/report"
 )
 
@@ -66,7 +67,7 @@ func inPieces(text string, random *rand.Rand) *replay.History {
 }
 
 func describe(m replay.Moment) string {
-	return describeState(m) + describeFindings(m.Findings()) + describeTiming(m) + fmt.Sprintln(m.Overview().Counts, m.Result())
+	return describeState(m) + describeFindings(m.Findings()) + describeTiming(m) + fmt.Sprintln(words.Tally(m.Overview()), m.Result())
 }
 
 func describeAll(h *replay.History, each func(replay.Moment) string) (all []string) {
@@ -166,7 +167,7 @@ func FuzzReplay(f *testing.F) {
 			t.Errorf("cutting changed the history:\n%s", diff)
 		}
 		for at := range h.Last() + 1 {
-			h.DescribeEntry(at)
+			words.Entry(h, at)
 			_, _, _ = h.At(at).Snapshot()
 		}
 		for _, write := range []func(io.Writer, replay.Moment) error{report.State, report.StateJSON, report.Markdown, report.PostMortemJSON, report.Trace} {

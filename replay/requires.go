@@ -4,70 +4,72 @@ import (
 	"cmp"
 	"slices"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
-// Knowledge says how far a resource's dependencies are known.
-type Knowledge uint8
+// dependencyTracker keeps what each node waits for, and the requirement set of each instance.
+type dependencyTracker struct {
+	*cursor
+	names *nameIndex
+	nodes *nodeSet
 
-// The degrees of knowledge.
-const (
-	// NotKnown: the resource comes from events, and no export holds it yet.
-	NotKnown Knowledge = iota
-	// LastKnown: the names are those of an earlier export.
-	LastKnown
-	// Declared: a journal or an export gives them.
-	Declared
-)
-
-// Edge says that one instance requires another.
-type Edge struct {
-	// Instance is the other end of the edge.
-	Instance *Instance
-	// Uncertain is true while the requirement may or may not be in use.
-	Uncertain bool
-	// assumed is true if the edge rests on names that are only last known.
-	assumed bool
+	// stamp marks instances and nodes during one pass, in place of a set.
+	stamp        uint32
+	scratchNodes []*Node
+	scratchEdges []Edge
 }
 
-// requirements is an instance's requirement set.
-type requirements struct {
-	edges     []Edge
-	knowledge Knowledge
+func (dt *dependencyTracker) nextStamp() uint32 {
+	dt.stamp++
+	return dt.stamp
 }
 
-// needs is what a node waits for before its own step can begin.
-type needs struct {
-	nodes     []*Node
-	knowledge Knowledge
+// operationBegins takes the state r that op is about to give its resource.
+func (dt *dependencyTracker) operationBegins(op *Operation, r *entry.Resource) {
+	if op.Op != entry.Update && !op.creates() && op.Op != entry.Read {
+		return
+	}
+	r, knowledge := dt.withDependencies(r, op.subject)
+	dt.declare(op.Node, r, knowledge)
+	if op.creates() || op.subject == nil {
+		op.made = &Instance{Node: op.Node}
+		dt.require(op.made, dt.newSet(r, knowledge), knowledge)
+	} else if op.Op == entry.Update {
+		dt.widen(op.subject, dt.newSet(r, knowledge), knowledge)
+	}
 }
 
-func (h *History) nextStamp() uint32 {
-	h.stamp++
-	return h.stamp
+// declarePlanned records what a planned step will wait for, if the state after
+// the run or the planned state, which may be nil, says.
+func (dt *dependencyTracker) declarePlanned(op *Operation, planned *entry.Resource) {
+	if final := dt.finalState(op.Node.name.urn, ""); final != nil {
+		dt.declare(op.Node, final, Declared)
+	} else if planned != nil && !planned.LacksReferences {
+		dt.declare(op.Node, planned, Declared)
+	}
 }
 
 // declare records the dependencies of r as what node waits for.
-func (h *History) declare(node *Node, r *journal.Resource, knowledge Knowledge) {
-	nodes, stamp := h.scratchNodes[:0], h.nextStamp()
+func (dt *dependencyTracker) declare(node *Node, r *entry.Resource, knowledge Knowledge) {
+	nodes, stamp := dt.scratchNodes[:0], dt.nextStamp()
 	eachDependency(r, func(urn string) {
-		if other := h.nodeNamed(urn); other != nil && other != node && other.stamp != stamp {
+		if other := dt.nodes.nodeNamed(urn); other != nil && other != node && other.stamp != stamp {
 			other.stamp, nodes = stamp, append(nodes, other)
 		}
 	})
-	h.scratchNodes = nodes
+	dt.scratchNodes = nodes
 	before := cmp.Or(node.needs.latest(), &needs{})
 	if before.knowledge == knowledge && slices.Equal(before.nodes, nodes) {
 		return
 	}
-	node.needs.set(h.now, &needs{slices.Clone(nodes), knowledge})
-	h.noteDependent(node, before.nodes, nodes)
+	node.needs.set(dt.now, &needs{slices.Clone(nodes), knowledge})
+	dt.noteDependent(node, before.nodes, nodes)
 }
 
 // noteDependent adds node to the dependents of those it did not need before.
 // One that needs another, stops and starts again is listed twice.
-func (h *History) noteDependent(node *Node, before, now []*Node) {
-	stamp := h.nextStamp()
+func (dt *dependencyTracker) noteDependent(node *Node, before, now []*Node) {
+	stamp := dt.nextStamp()
 	for _, other := range before {
 		other.stamp = stamp
 	}
@@ -80,10 +82,10 @@ func (h *History) noteDependent(node *Node, before, now []*Node) {
 
 // resolve maps each dependency of r to the instances that pick chooses among
 // the holders of its name.
-func (h *History) resolve(r *journal.Resource, pick func(holders []*version, v *version) bool) []Edge {
-	edges, stamp := h.scratchEdges[:0], h.nextStamp()
+func (dt *dependencyTracker) resolve(r *entry.Resource, pick func(holders []*version, v *version) bool) []Edge {
+	edges, stamp := dt.scratchEdges[:0], dt.nextStamp()
 	eachDependency(r, func(urn string) {
-		n, first := h.byURN[urn], len(edges)
+		n, first := dt.names.byURN[urn], len(edges)
 		if n == nil {
 			return
 		}
@@ -100,13 +102,13 @@ func (h *History) resolve(r *journal.Resource, pick func(holders []*version, v *
 			}
 		}
 	})
-	h.scratchEdges = edges
+	dt.scratchEdges = edges
 	return edges
 }
 
 // newSet resolves the dependencies of r to the current instances.
-func (h *History) newSet(r *journal.Resource, knowledge Knowledge) []Edge {
-	edges := h.resolve(r, func(holders []*version, v *version) bool {
+func (dt *dependencyTracker) newSet(r *entry.Resource, knowledge Knowledge) []Edge {
+	edges := dt.resolve(r, func(holders []*version, v *version) bool {
 		return !v.resource.Delete || !slices.ContainsFunc(holders, func(v *version) bool { return !v.resource.Delete })
 	})
 	for i := range edges {
@@ -115,22 +117,22 @@ func (h *History) newSet(r *journal.Resource, knowledge Knowledge) []Edge {
 	return edges
 }
 
-func (h *History) require(instance *Instance, edges []Edge, knowledge Knowledge) {
+func (dt *dependencyTracker) require(instance *Instance, edges []Edge, knowledge Knowledge) {
 	if before := instance.requires.latest(); before == nil || before.knowledge != knowledge || !slices.Equal(before.edges, edges) {
-		instance.requires.set(h.now, &requirements{slices.Clone(edges), knowledge})
+		instance.requires.set(dt.now, &requirements{slices.Clone(edges), knowledge})
 	}
 }
 
 // widen makes the instance require its old set and edges. An edge that is in
 // only one of the two is uncertain.
-func (h *History) widen(instance *Instance, edges []Edge, knowledge Knowledge) {
+func (dt *dependencyTracker) widen(instance *Instance, edges []Edge, knowledge Knowledge) {
 	before := cmp.Or(instance.requires.latest(), &requirements{})
 	union := slices.Clone(before.edges)
-	inOld := h.nextStamp()
+	inOld := dt.nextStamp()
 	for _, e := range union {
 		e.Instance.stamp = inOld
 	}
-	inNew := h.nextStamp()
+	inNew := dt.nextStamp()
 	for _, e := range edges {
 		if e.Instance.stamp != inOld {
 			union = append(union, Edge{e.Instance, true, e.assumed})
@@ -141,14 +143,14 @@ func (h *History) widen(instance *Instance, edges []Edge, knowledge Knowledge) {
 		union[i].Uncertain = e.Uncertain || e.Instance.stamp != inNew
 	}
 	instance.unsettled = true
-	h.require(instance, union, knowledge)
+	dt.require(instance, union, knowledge)
 }
 
 // requireAsInBase gives a resource of the base the instances of its
 // dependencies that come before it, and what failed updates have added.
-func (h *History) requireAsInBase(v *version) {
+func (dt *dependencyTracker) requireAsInBase(v *version) {
 	instance := v.slot.instance
-	edges := h.resolve(v.resource, func(_ []*version, other *version) bool { return other.slot.order < v.slot.order })
+	edges := dt.resolve(v.resource, func(_ []*version, other *version) bool { return other.slot.order < v.slot.order })
 	if before := instance.requires.latest(); instance.unsettled && before != nil {
 		for _, kept := range before.edges {
 			i := slices.IndexFunc(edges, func(e Edge) bool { return e.Instance == kept.Instance })
@@ -161,31 +163,31 @@ func (h *History) requireAsInBase(v *version) {
 			}
 		}
 	}
-	h.require(instance, edges, Declared)
+	dt.require(instance, edges, Declared)
 	if v.resource.Delete && instance.Node.needs.latest() != nil {
 		targets := make([]*Node, len(edges))
 		for i, e := range edges {
 			targets[i] = e.Instance.Node
 		}
-		h.noteDependent(instance.Node, instance.Node.needs.latest().nodes, targets)
+		dt.noteDependent(instance.Node, instance.Node.needs.latest().nodes, targets)
 	} else {
-		h.declare(instance.Node, v.resource, Declared)
+		dt.declare(instance.Node, v.resource, Declared)
 	}
 }
 
-// withDependencies gives a state from an event the dependencies that it lacks:
-// those of the export after the run, or else those last known.
-func (h *History) withDependencies(r *journal.Resource, old *Instance) (*journal.Resource, Knowledge) {
-	if !r.FromEvent {
+// withDependencies gives a reported state the dependencies that it lacks:
+// those of the state after the run, or else those last known.
+func (dt *dependencyTracker) withDependencies(r *entry.Resource, old *Instance) (*entry.Resource, Knowledge) {
+	if !r.LacksReferences {
 		return r, Declared
 	}
-	from, knowledge := h.finalState(r.URN, r.ID), Declared
+	from, knowledge := dt.finalState(r.URN, r.ID), Declared
 	if from == nil {
 		if old == nil || old.slot() == nil || old.requires.latest() == nil || old.requires.latest().knowledge == NotKnown {
 			return r, NotKnown
 		}
 		renamed := *old.slot().current.resource
-		rename := func(urn string) string { return h.renamed(urn, h.now) }
+		rename := func(urn string) string { return dt.names.renamed(urn, dt.now) }
 		renamed.Dependencies = rewrite(renamed.Dependencies, rename)
 		from, knowledge = &renamed, LastKnown
 	}
@@ -194,46 +196,15 @@ func (h *History) withDependencies(r *journal.Resource, old *Instance) (*journal
 	return &completed, knowledge
 }
 
-// Requires returns the instance's requirement set at a position. It may hold
-// instances that have left the state.
-func (i *Instance) Requires(at Position) ([]Edge, Knowledge) {
-	if set := i.requires.at(at); set != nil {
-		return set.edges, set.knowledge
-	}
-	return nil, NotKnown
-}
-
-// RequiredBy lists the instances in the state that require i at a position, up
-// to limit. They are what blocks its delete.
-func (i *Instance) RequiredBy(at Position, limit int) (edges []Edge) {
-	// A node whose dependencies have changed may be listed twice.
-	seen := map[*Instance]bool{}
-	for _, node := range i.Node.dependents {
-		if len(edges) >= limit {
-			break
+// finalState finds a resource in the state that closes the epoch.
+func (dt *dependencyTracker) finalState(urn, id string) (found *entry.Resource) {
+	for _, r := range dt.epoch.finalByURN[urn] {
+		if id != "" && r.ID == id {
+			return r
 		}
-		for _, other := range node.instances {
-			required, _ := other.Requires(at)
-			k := slices.IndexFunc(required, func(e Edge) bool { return e.Instance == i })
-			if k < 0 || seen[other] {
-				continue
-			}
-			// One that awaits its replacement has been deleted already.
-			if r := other.State(at); r != nil && !r.PendingReplacement {
-				edges = append(edges, Edge{other, required[k].Uncertain, required[k].assumed})
-				if len(node.needs) > 1 || len(node.instances) > 1 {
-					seen[other] = true
-				}
-			}
+		if !r.Delete {
+			found = r
 		}
 	}
-	return edges
-}
-
-// Needs lists the nodes that n declares dependencies on at a position.
-func (n *Node) Needs(at Position) ([]*Node, Knowledge) {
-	if needs := n.needs.at(at); needs != nil {
-		return needs.nodes, needs.knowledge
-	}
-	return nil, NotKnown
+	return found
 }

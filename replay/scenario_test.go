@@ -12,6 +12,8 @@ import (
 	"stacktail/journal"
 	"stacktail/journal/journaltest"
 	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
 )
 
 // TestScenarios runs testdata/scenarios; -rewrite records new results. The commands are:
@@ -96,8 +98,8 @@ func describeState(m replay.Moment) string {
 	o, at := m.Overview(), m.Position
 	for _, r := range m.Resources() {
 		node := r.Instance.Node
-		fmt.Fprintf(&out, "%s (%s): %s", node.Chain(at), r.ID, o.Describe(node))
-		if state := r.Instance.Describe(at); state != "current" {
+		fmt.Fprintf(&out, "%s (%s): %s", node.Chain(at), r.ID, words.Describe(o, node))
+		if state := words.Instance(m, r.Instance); state != "current" {
 			fmt.Fprintf(&out, "; %s", state)
 		}
 		if len(r.Dependencies) > 0 {
@@ -113,11 +115,11 @@ func describeState(m replay.Moment) string {
 		fmt.Fprintf(&out, "pending: %s %s\n", p.Type, p.Resource.URN)
 	}
 	for _, op := range m.Operations() {
-		for _, w := range o.Waiters(op, math.MaxInt) {
+		for _, w := range analysis.Waiters(o, op, math.MaxInt) {
 			fmt.Fprintf(&out, "%s is blocked behind %s\n", w.Node.Name(at), op.Node.Name(at))
 		}
 	}
-	for _, node := range o.NeverStarted() {
+	for _, node := range o.With(replay.NotStarted) {
 		fmt.Fprintf(&out, "not started: %s\n", node.Name(at))
 	}
 	if rule := m.Integrity(); rule != "" {
@@ -135,10 +137,10 @@ func describeFindings(findings []*replay.Finding) string {
 }
 
 func describeTiming(m replay.Moment) string {
-	t := m.Timing(time.Time{})
-	text := t.Load() + "\ncritical path:"
+	t := analysis.Time(m, time.Time{})
+	text := words.Load(t) + "\ncritical path:"
 	for _, op := range t.CriticalPath {
-		text += fmt.Sprintf(" %s (%s)", op.Node.Name(m.Position), m.Epoch.Length(t.Took(op)))
+		text += fmt.Sprintf(" %s (%s)", op.Node.Name(m.Position), words.Length(m.Epoch, t.Took(op)))
 	}
 	return text
 }

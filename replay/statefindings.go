@@ -1,163 +1,141 @@
 package replay
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
+	"math"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
+	"stacktail/journal/plain"
 )
 
-func (h *History) reportMissingBase() {
-	if h.epoch.missingBase {
+func (rp *reporter) reportMissingBase() {
+	if rp.epoch.missingBase {
 		return
 	}
-	h.epoch.missingBase = true
-	h.add(Finding{
-		Code: MissingBase, Severity: journal.Warning, Position: h.now,
-		What: "the journal refers to a base that was not given",
-		Advice: "Resources that the run did not touch are missing; name the `pulumi stack export` from before the run first, " +
-			"as in `stacktail base.json journal.jsonl`.",
-	}, foldAlways, "")
+	rp.epoch.missingBase = true
+	f := Finding{Code: MissingBase, Severity: entry.Warning, What: "the journal refers to a base that was not given"}
+	rp.advise(&f, "Resources that the run did not touch are missing.", entry.Problem{Kind: entry.LacksBase})
+	rp.add(f, foldAlways, "")
 }
 
-func (h *History) reportBadReference(fault string) {
+func (rp *reporter) reportBadReference(fault string) {
 	// An entry's references may be looked up more than once.
-	if h.epoch.lastBadReference == h.now {
+	if rp.lastBadReference == rp.now {
 		return
 	}
-	h.epoch.lastBadReference = h.now
-	h.add(Finding{
-		Code: BadReference, Severity: journal.Error, Position: h.now, Node: h.steps[h.now].Node,
-		What:   fmt.Sprintf("entry %d %s", h.Sequence(h.now), fault),
+	rp.lastBadReference = rp.now
+	rp.add(Finding{
+		Code: BadReference, Severity: entry.Error, Node: rp.steps[rp.now].Node,
+		What:   fmt.Sprintf("entry %d %s", rp.sequence(rp.now), fault),
 		Advice: "The state from here on may be wrong; check that the base is the one from just before this run.",
 	}, foldMany, "")
 }
 
-func (h *History) reportIntegrity(f *fault) {
-	if h.epoch.missingBase {
+func (rp *reporter) reportIntegrity(broken *fault) {
+	if rp.epoch.missingBase {
 		return // Every reference into the base would be one.
 	}
-	finding := Finding{
-		Code: IntegrityError, Severity: journal.Error, Position: h.now,
-		What:   fmt.Sprintf("entry %d breaks the state: %s", h.Sequence(h.now), f.rule),
-		Advice: "Pulumi refuses to load such a state; look at the entries before, or run `pulumi state repair` if the stack itself has it.",
-	}
-	if h.now == h.epoch.Start {
-		finding.What = "the base is broken: " + f.rule
-	}
-	if f.of != nil {
-		finding.Node, finding.URN = f.of.slot.instance.Node, f.of.home.urn
-	}
-	h.add(finding, foldAlways, "")
-}
-
-const aliasAdvice = "References to that name cannot be resolved with certainty; correct the aliases in the program."
-
-func (h *History) reportAliasClash(alias, first string, second *version) {
-	h.addOnce(Finding{
-		Code: AliasConflict, Severity: journal.Error, Position: h.now, Node: second.slot.instance.Node, URN: second.resource.URN,
-		What: fmt.Sprintf("%s and %s both claim the alias %s", first, second.resource.URN, alias), Advice: aliasAdvice,
-	})
-}
-
-func (h *History) reportAliasCycle(n *name) {
-	h.addOnce(Finding{
-		Code: AliasConflict, Severity: journal.Error, Position: h.now, Node: n.node, URN: n.urn,
-		What: fmt.Sprintf("aliases form a cycle: %s stands for %s, which leads back to it", n.urn, n.target().urn), Advice: aliasAdvice,
-	})
-}
-
-// addOnce is for a condition that later entries come across again.
-func (h *History) addOnce(f Finding) {
-	if h.epoch.reported[f.What] {
-		return
-	}
-	h.epoch.reported[f.What] = true
-	h.add(f, foldMany, "")
-}
-
-func (h *History) reportUnsafeDelete(op *Operation, users []Edge) {
-	const named = 3
-	var names []string
-	for _, user := range users[:min(len(users), named)] {
-		names = append(names, user.Instance.Node.Name(h.now))
-	}
-	if len(users) > named {
-		names = append(names, fmt.Sprintf("%d more", len(users)-named))
-	}
 	f := Finding{
-		Code: UnsafeDelete, Severity: journal.Warning, Position: h.now, Node: op.Node, label: op.Node.Name(h.now),
-		What:   fmt.Sprintf("%s was deleted while still required by %s", op.Node.Name(h.now), strings.Join(names, ", ")),
-		Advice: "What required it may be broken until it is updated; run `pulumi up` again, and check it.",
+		Code: IntegrityError, Severity: entry.Error,
+		What: fmt.Sprintf("entry %d breaks the state: %s", rp.sequence(rp.now), broken.rule),
 	}
-	if op.beforeReplacing() {
-		f.Severity, f.Advice = journal.Info, "It is deleted before it is replaced, so they are without it until the replacement exists."
+	if rp.now == rp.epoch.Start {
+		f.What = "the state that the run starts from is broken: " + broken.rule
 	}
-	h.add(f, foldMany, "")
+	if broken.of != nil {
+		f.Node, f.URN = broken.of.slot.instance.Node, broken.of.home.urn
+	}
+	rp.advise(&f, "", entry.Problem{Kind: entry.BrokenState})
+	rp.add(f, foldAlways, "")
 }
 
-func (h *History) reportFailure(op *Operation) {
-	f := Finding{
-		Code: OperationFailed, Severity: journal.Error, Position: h.now, Node: op.Node,
-		What:   fmt.Sprintf("the operation of entry %d failed", h.Sequence(op.Begin)),
-		Advice: "What depends on it does not run; fix the cause and run Pulumi again.",
-	}
-	if op.Node != nil {
-		f.What = fmt.Sprintf("%s: %s failed", op.Node.Name(h.now), op.Doing())
-	}
-	if op.Error != "" {
-		f.What += ": " + op.Error
-	}
-	h.add(f, foldNever, "")
+func (rp *reporter) reportAliasConflict(node *Node, urn, what string) {
+	rp.addOnce(what, Finding{
+		Code: AliasConflict, Severity: entry.Error, Node: node, URN: urn, What: what,
+		Advice: "References to that name cannot be resolved with certainty; correct the aliases in the program.",
+	}, foldMany)
 }
 
-// reportFailedRun covers a run that failed in its program, a policy or the engine.
-func (h *History) reportFailedRun() {
-	p := h.epoch
-	result := p.result.latest()
-	if p.hasFailure || result != journal.Failed && (result != "" || p.firstError == 0) {
-		return
-	}
-	p.hasFailure = true
+func (rp *reporter) reportUnsafeDelete(op *Operation, users []Edge) {
+	name := op.Node.Name(rp.now)
 	f := Finding{
-		Code: OperationFailed, Severity: journal.Error, Position: cmp.Or(p.firstError, h.now), since: h.now, What: "the run failed",
-		Advice: "No operation on a resource failed, so look at the program's output.",
+		Code: UnsafeDelete, Severity: entry.Warning, Node: op.Node, label: name,
+		What: fmt.Sprintf("%s was deleted while still required by %s", name, rp.nameUsers(users)),
 	}
-	if step := h.steps[f.Position]; p.firstError != 0 {
-		f.What, f.Node = f.What+": "+h.Mask(step.Entry.Detail.Text), step.Node
-		if strings.HasSuffix(f.What, " canceled") {
-			f.Advice = "Pulumi was interrupted, and reports that as a failure; run it again to finish."
+	if op.makesWay() {
+		f.Severity = entry.Info
+		f.Advice = "It is deleted before it is replaced, so they are without it until the replacement exists."
+	} else {
+		rp.advise(&f, "What required it may be broken until it is updated.", entry.Problem{Kind: entry.Unfinished})
+	}
+	rp.add(f, foldMany, "")
+}
+
+func (rp *reporter) reportNotRecreated(deleted *Operation) {
+	f := Finding{
+		Code: Outage, Severity: entry.Error, Position: deleted.End, since: rp.now, Node: deleted.Node,
+		What: deleted.Node.Name(rp.now) + " was deleted and not recreated",
+	}
+	if deleted.subject != nil {
+		if users := deleted.subject.RequiredBy(rp.now, math.MaxInt); len(users) > 0 {
+			f.What += ", and is required by " + rp.nameUsers(users)
 		}
 	}
-	h.add(f, foldNever, "")
+	rp.advise(&f, "It does not exist now, because the run stopped before it made the replacement.",
+		entry.Problem{Kind: entry.Unfinished})
+	rp.add(f, foldNever, "")
 }
 
-// Remedy says how to resolve a pending operation of a type.
-func Remedy(pendingType string) string {
-	if pendingType == creating {
-		return "The resource may exist without being in the state; look for it, then run " +
-			"`pulumi refresh --import-pending-creates URN --import-pending-creates ID` if it does, " +
-			"or `pulumi refresh --clear-pending-creates` if not."
+func (rp *reporter) nameUsers(users []Edge) string {
+	return rp.nameSome(len(users), func(i int) *Node { return users[i].Instance.Node })
+}
+
+func (rp *reporter) nameSome(count int, at func(int) *Node) string {
+	const named = 5
+	return plain.Some(count, named, func(i int) string { return at(i).Name(rp.now) })
+}
+
+func (rp *reporter) reportAbandoned(op *Operation) {
+	f := Finding{
+		Code: PendingOperation, Severity: entry.Warning, Position: op.Begin, since: rp.now,
+		Node: op.Node, URN: op.pending.Resource.URN, Operation: op,
+		What: fmt.Sprintf("%s: %s began and never ended", op.Node.Name(rp.now), op.Doing()),
 	}
-	return "The resource may differ from the state; run `pulumi refresh`."
+	problem := pendingProblem(op.pending, !rp.epoch.ended)
+	problem.WasKilled = rp.epoch.Exit != nil && rp.epoch.Exit.Status > firstSignalStatus && !rp.epoch.hasEnd
+	rp.advise(&f, "", problem)
+	rp.add(f, foldNever, "")
 }
 
-func (h *History) reportAbandoned(op *Operation) {
-	h.add(Finding{
-		Code: PendingOperation, Severity: journal.Warning, Position: op.Begin, since: h.now, Node: op.Node, URN: op.pending.Resource.URN,
-		What: fmt.Sprintf("%s: %s began and never ended", op.Node.Name(h.now), op.Doing()), Advice: Remedy(op.pending.Type),
-	}, foldNever, "")
+// firstSignalStatus is what a shell adds to the number of the signal that killed a command.
+const firstSignalStatus = 128
+
+func pendingProblem(fact *pendingFact, mayBeRunning bool) entry.Problem {
+	return entry.Problem{
+		Kind: entry.LeftPending, Resource: fact.Resource, Op: entry.PendingOp(fact.Type), MayBeRunning: mayBeRunning,
+	}
 }
 
-func (h *History) reportInherited(f *pendingFact) {
-	what := fmt.Sprintf("%s: %s was left pending by an earlier run", journal.NameOf(f.Resource.URN), f.Type)
+// reportInherited is for an operation that was pending before the epoch began.
+// It may belong to a run that is still going, which nothing here must disturb.
+func (rp *reporter) reportInherited(fact *pendingFact) {
+	p := rp.epoch
+	subject := fmt.Sprintf("%s: %s", rp.engine().ShortName(fact.Resource.URN), fact.Type)
+	f := Finding{Code: PendingOperation, Severity: entry.Warning, Node: fact.node, URN: fact.Resource.URN}
+	switch {
+	case p.isSettled(fact):
+		f.Severity, f.What = entry.Info, subject+" was pending before this run, and no longer is"
+		f.Advice = "Nothing more needs doing to the state."
+	case p.hasEntries:
+		f.What = subject + " was left pending by an earlier run"
+		rp.advise(&f, "", pendingProblem(fact, p.Preview))
+	case p.Header != nil:
+		f.What = subject + " is pending in the state"
+		f.Advice = "Another run may be doing it now, so leave it alone until that run has ended."
+	default:
+		f.What = subject + " is pending in the state"
+		rp.advise(&f, "", pendingProblem(fact, true))
+	}
 	// A write entry repeats those of the base that it replaces.
-	if key := what + f.Resource.URN; !h.epoch.reported[key] {
-		h.epoch.reported[key] = true
-		h.add(Finding{
-			Code: PendingOperation, Severity: journal.Warning, Position: h.now, Node: f.node, URN: f.Resource.URN,
-			What: what, Advice: Remedy(f.Type),
-		}, foldNever, "")
-	}
+	rp.addOnce(fact.Type+fact.Resource.URN, f, foldNever)
 }

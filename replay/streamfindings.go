@@ -4,81 +4,107 @@ import (
 	"fmt"
 
 	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
-// harmlessIn grades something that endangers a journal's state but not an event log's.
-func harmlessIn(format journal.Format) journal.Severity {
-	if format == journal.Events {
-		return journal.Info
+// gradeLoss grades something that endangers an exact state, but not a mere report of steps.
+func gradeLoss(format *entry.Format) entry.Severity {
+	if format.Exact {
+		return entry.Warning
 	}
-	return journal.Warning
+	return entry.Info
 }
 
 // takeNotices reports what the log noticed up to the current entry.
-func (h *History) takeNotices(notices []journal.Notice) {
-	p, reached := h.epoch, int64(-1)
-	if e := h.steps[h.now].Entry; e != nil {
+func (rp *reporter) takeNotices(notices []entry.Notice) {
+	p, reached := rp.epoch, int64(-1)
+	if e := rp.steps[rp.now].Entry; e != nil {
 		reached = e.Seq
 	}
 	for ; p.nextNotice < len(notices) && notices[p.nextNotice].After <= reached; p.nextNotice++ {
-		h.reportNotice(notices[p.nextNotice])
+		rp.reportNotice(notices[p.nextNotice])
 	}
 }
 
-func (h *History) reportNotice(n journal.Notice) {
-	f := Finding{Severity: journal.Warning, Position: h.now, Source: n.Source, Line: n.Line, label: fmt.Sprintf("line %d", n.Line)}
-	place := fmt.Sprintf("%s line %d", n.Source, n.Line)
+func (rp *reporter) reportNotice(n entry.Notice) {
+	f := Finding{Code: BadRecord, Severity: entry.Warning, Source: n.Source, Line: n.Line}
+	f.label = fmt.Sprintf("line %d", n.Line)
+	place, apart, subject := n.Source+" "+f.label, foldMany, ""
 	switch n.Kind {
-	case journal.Resent:
-		f.Code, f.Severity, f.What = Resend, journal.Info, place+" repeats an earlier entry"
+	case entry.Resent:
+		f.Code, f.Severity, f.What, apart = Resend, entry.Info, place+" repeats an earlier entry", foldAlways
 		f.Advice = "A writer that retries does this; the repeat was ignored, and nothing needs doing."
-		h.add(f, foldAlways, "")
-	case journal.Newer:
-		f.Code, f.What, f.Advice = UnknownRecord, place+" has "+n.Reason+", which is not known", upgradeAdvice
-		h.add(f, foldAlways, n.Reason)
-	case journal.PlainText, journal.Broken:
-		f.Code, f.What = BadRecord, place+" was skipped: "+n.Reason
-		f.Advice = "If it held a record, the state may be incomplete; look at that line."
-		if n.Kind == journal.PlainText && h.epoch.Format == journal.Events {
-			f.Severity, f.Advice = journal.Info, "Pulumi mixes warnings into its JSON output, so nothing is likely to be lost."
+	case entry.Newer:
+		f.Code, f.What, f.Advice = UnknownRecord, place+" has "+n.Reason+", which is not known", rp.upgradeAdvice()
+		apart, subject = foldAlways, n.Reason
+	case entry.Unusable:
+		f.What, f.Advice = place+" was not used: "+n.Reason, "What is shown is without it."
+	case entry.EmptyInput:
+		f.What, f.Line = n.Source+" is empty", 0
+		f.Advice = "A command that failed while its output was redirected leaves such a file. What is shown is without it."
+	case entry.PrintedError:
+		if rp.repeatsAMessage(n.Reason) {
+			return
 		}
-		h.add(f, foldMany, "")
+		f.What, subject = place+" says: "+rp.masker.maskToKeep(n.Reason), "error"
+		f.Advice = "This was printed outside the entries, so the run may have ended worse than they say."
+	case entry.PlainText, entry.Broken:
+		f.What, f.Advice = place+" was skipped: "+n.Reason, "If it held a record, the state may be incomplete; look at that line."
+		if n.Kind == entry.PlainText && rp.epoch.Format.Narrated {
+			f.Severity = entry.Info
+			f.Advice = rp.epoch.Terms().Title + " mixes other text into its JSON output, so nothing is likely to be lost."
+		}
 	}
+	rp.add(f, apart, subject)
 }
 
-const upgradeAdvice = "It probably comes from a newer Pulumi, and what it does is missing from the state; upgrade stacktail."
-
-func (h *History) reportUnknown(e *journal.Entry) {
-	h.add(Finding{
-		Code: UnknownRecord, Severity: harmlessIn(e.Format), Position: h.now,
-		What: fmt.Sprintf("entry %d has %s, which is not known", e.Seq, e.Detail.Text), Advice: upgradeAdvice,
-	}, foldAlways, e.Detail.Text)
+func (rp *reporter) upgradeAdvice() string {
+	return fmt.Sprintf("It probably comes from a newer %s, and what it does may be missing from the state; upgrade stacktail.",
+		rp.epoch.Terms().Title)
 }
 
-func (h *History) reportSecondSecrets() {
-	h.add(Finding{
-		Code: BadRecord, Severity: journal.Error, Position: h.now,
-		What:   fmt.Sprintf("entry %d is a second secrets entry, which a draft journal may not have", h.Sequence(h.now)),
-		Advice: "It was ignored, so later secrets may not decrypt; compare with `pulumi stack export`.",
-	}, foldAlways, "")
-}
-
-func (h *History) reportReset(source *journal.Epoch, before *Epoch) {
-	why := [...]string{
-		journal.NextFile: "the next file began", journal.Exported: "a stack export closed the run before",
-		journal.Finished: "the run before had ended", journal.Renumbered: "the writer restarted its numbering",
-		journal.Truncated: "the file was truncated", journal.Replaced: "the file was replaced",
-	}[source.Cause]
+// reportUnknown takes the node that the entry is about, or nil.
+func (rp *reporter) reportUnknown(what string, node *Node) {
 	f := Finding{
-		Code: EpochReset, Severity: journal.Info, Position: h.now,
-		What:   fmt.Sprintf("epoch %d began: %s", h.epoch.Number, why),
+		Code: UnknownRecord, Severity: gradeLoss(rp.epoch.Format), Node: node, Advice: rp.upgradeAdvice(),
+		What: fmt.Sprintf("entry %d has %s, which is not known", rp.sequence(rp.now), what),
+	}
+	if node != nil {
+		f.Severity, f.label = entry.Warning, node.Name(rp.now)
+		f.What = fmt.Sprintf("%s had %s, which is not known", f.label, what)
+	}
+	rp.add(f, foldAlways, what)
+}
+
+func (rp *reporter) reportSecondAmendment(what string) {
+	f := Finding{
+		Code: BadRecord, Severity: entry.Error,
+		What: fmt.Sprintf("entry %d is a second %s entry, which a %s may not have",
+			rp.sequence(rp.now), what, rp.epoch.Format.Name),
+	}
+	rp.advise(&f, "It was ignored.", entry.Problem{Kind: entry.Doubtful})
+	rp.add(f, foldAlways, "")
+}
+
+var resetCauses = [...]string{
+	journal.NextFile: "the next file began", journal.Exported: "a state closed the run before it",
+	journal.Finished: "another run began", journal.Renumbered: "the writer restarted its numbering",
+	journal.Truncated: "the file was truncated", journal.Replaced: "the file was replaced",
+}
+
+func (rp *reporter) reportReset(source *journal.EpochRecords, before *Epoch) {
+	f := Finding{
+		Code: EpochReset, Severity: entry.Info,
+		What:   fmt.Sprintf("epoch %d began: %s", rp.epoch.Number, resetCauses[source.Cause]),
 		Advice: fmt.Sprintf("Epoch %d can still be browsed.", before.Number),
 	}
-	// Pulumi truncates a preview's log so soon that its last events may be missed.
-	if !source.Expected && (!before.Preview || source.Cause != journal.Truncated && before.Command == "") {
-		f.Severity = journal.Warning
+	// An engine may truncate a preview's log so soon that its last entries are missed.
+	followsPreview := before.Preview && (source.Cause == journal.Truncated || before.Header != nil)
+	if !source.Expected && !followsPreview && before.result.latest() == "" {
+		f.Severity = entry.Warning
 		f.Advice = fmt.Sprintf("Epoch %d stops without an end, so what it left may differ from what this run started with; "+
 			"look at its last entries.", before.Number)
 	}
-	h.add(f, foldAlways, "")
+	f.Routine = f.Severity == entry.Info && before.Preview
+	rp.add(f, foldAlways, "")
 }

@@ -3,13 +3,13 @@ package replay
 import (
 	"slices"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
-// viewer turns references as declared into references as Pulumi would save them
-// at one position: first pruned, if a refresh has happened, then renamed.
+// viewer turns references as declared into references as the engine would save
+// them at one position: first pruned, if a refresh has happened, then renamed.
 type viewer struct {
-	*History
+	names   *nameIndex
 	at      Position
 	of      *version
 	prunes  bool
@@ -17,33 +17,42 @@ type viewer struct {
 }
 
 // view returns v's resource itself if nothing about it would change.
-func (h *History) view(v *version, at Position) *journal.Resource {
-	r, changed := h.viewed(v, at)
+func (nx *nameIndex) view(v *version, at Position) *entry.Resource {
+	r, changed := nx.viewed(v, at)
 	if !changed {
 		return v.resource
 	}
 	edited := r
-	edited.Aliases, edited.Edited = nil, true
+	edited.SetAliases()
+	edited.Edited = true
 	return &edited
 }
 
-func (h *History) viewed(v *version, at Position) (r journal.Resource, changed bool) {
-	w := viewer{History: h, at: at, of: v, prunes: h.pruning.at(at), changed: len(v.resource.Aliases) > 0}
-	if r = *v.resource; !w.prunes && !w.changed && !h.aliasing.at(at) {
+// viewed returns a value, so that checking a resource allocates nothing.
+func (nx *nameIndex) viewed(v *version, at Position) (r entry.Resource, changed bool) {
+	r = *v.resource
+	w := viewer{names: nx, at: at, of: v, prunes: nx.pruning.at(at), changed: len(r.Aliases()) > 0}
+	if !w.prunes && !w.changed && !nx.aliasing.at(at) {
 		return r, false
 	}
-	r.URN, r.ViewOf = w.rename(r.URN), w.rename(r.ViewOf)
+	if !v.usurps {
+		r.URN = w.rename(r.URN)
+	}
 	r.Parent, r.Provider = w.parent(r.Parent), w.provider(r.Provider)
-	r.DeletedWith = w.reference(r.DeletedWith)
 	r.Dependencies = rewrite(r.Dependencies, w.reference)
 	r.PropertyDependencies = rewrite(r.PropertyDependencies, w.propertyDependency)
-	// Pulumi prunes these, but leaves their names stale.
-	r.ReplaceWith = rewrite(r.ReplaceWith, w.prune)
+	if r.HasOptional() {
+		optional := r.Optional()
+		optional.ViewOf, optional.DeletedWith = w.rename(optional.ViewOf), w.reference(optional.DeletedWith)
+		// These are pruned, but their names are left stale.
+		optional.ReplaceWith = rewrite(optional.ReplaceWith, w.prune)
+		r.SetOptional(optional)
+	}
 	return r, w.changed
 }
 
-func (h *History) renamed(urn string, at Position) string {
-	if n := h.byURN[urn]; n != nil {
+func (nx *nameIndex) renamed(urn string, at Position) string {
+	if n := nx.byURN[urn]; n != nil {
 		return n.targetAt(at).urn
 	}
 	return urn
@@ -53,13 +62,13 @@ func (w *viewer) rename(urn string) string {
 	if urn == "" {
 		return ""
 	}
-	renamed := w.renamed(urn, w.at)
+	renamed := w.names.renamed(urn, w.at)
 	w.changed = w.changed || renamed != urn
 	return renamed
 }
 
 func (w *viewer) firstDeclarer(urn string) *slot {
-	if n := w.byURN[urn]; n != nil {
+	if n := w.names.byURN[urn]; n != nil {
 		return n.first.at(w.at)
 	}
 	return nil
@@ -87,18 +96,21 @@ func (w *viewer) parent(urn string) string {
 	return w.rename(urn)
 }
 
-func (w *viewer) provider(reference string) string {
-	urn, id := journal.SplitProvider(reference)
-	if renamed := w.rename(urn); renamed != urn {
-		return renamed + "::" + id
+func (w *viewer) provider(reference *entry.Provider) *entry.Provider {
+	if reference == nil {
+		return nil
+	}
+	if renamed := w.rename(reference.URN); renamed != reference.URN {
+		return &entry.Provider{URN: renamed, ID: reference.ID}
 	}
 	return reference
 }
 
-func (w *viewer) propertyDependency(d journal.PropertyDependency) journal.PropertyDependency {
-	if d.URN = w.reference(d.URN); d.URN == "" && w.prunes {
+func (w *viewer) propertyDependency(d entry.PropertyDependency) entry.PropertyDependency {
+	d.URN = w.reference(d.URN)
+	if d.URN == "" && w.prunes {
 		w.changed = true
-		return journal.PropertyDependency{}
+		return entry.PropertyDependency{}
 	}
 	return d
 }
@@ -113,8 +125,8 @@ func rewrite[T comparable](list []T, mapping func(T) T) []T {
 		}
 		rewritten := slices.Clone(list[:i])
 		for _, item := range list[i:] {
-			if item = mapping(item); item != zero {
-				rewritten = append(rewritten, item)
+			if mapped := mapping(item); mapped != zero {
+				rewritten = append(rewritten, mapped)
 			}
 		}
 		return rewritten

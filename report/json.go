@@ -2,13 +2,16 @@ package report
 
 import (
 	"io"
+	"slices"
 	"time"
 
 	json "github.com/goccy/go-json"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/journal/plain"
 	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
 )
 
 type stateJSON struct {
@@ -57,6 +60,7 @@ type findingJSON struct {
 	URN      string      `json:"urn"`
 	Count    int         `json:"count"`
 	Message  string      `json:"message"`
+	Commands []string    `json:"commands"`
 }
 
 type findingsJSON struct {
@@ -64,9 +68,16 @@ type findingsJSON struct {
 }
 
 type postMortemJSON struct {
-	Result               *journal.Result `json:"result"`
+	Engine               string          `json:"engine"`
+	Preview              bool            `json:"preview"`
+	Result               *entry.Result   `json:"result"`
 	Seconds              *float64        `json:"seconds"`
 	IdleSeconds          *float64        `json:"idleSeconds"`
+	Counts               Counts          `json:"counts"`
+	Failed               []string        `json:"failed"`
+	NotRecreated         []string        `json:"notRecreated"`
+	Retained             []string        `json:"retained"`
+	DeletesFirst         []string        `json:"deletesFirst"`
 	Operations           []operationJSON `json:"operations"`
 	CriticalPath         []string        `json:"criticalPath"`
 	CriticalPathInferred bool            `json:"criticalPathInferred"`
@@ -75,6 +86,32 @@ type postMortemJSON struct {
 	Pending              []pendingJSON   `json:"pending"`
 	Renamed              []renameJSON    `json:"renamed"`
 	Findings             []findingJSON   `json:"findings"`
+}
+
+// Counts are a run's counts, as they stand in JSON output.
+type Counts struct {
+	Created      int `json:"created"`
+	Updated      int `json:"updated"`
+	Replaced     int `json:"replaced"`
+	Deleted      int `json:"deleted"`
+	Retained     int `json:"retained"`
+	Imported     int `json:"imported"`
+	Renamed      int `json:"renamed"`
+	Drifted      int `json:"drifted"`
+	Gone         int `json:"gone"`
+	Unchanged    int `json:"unchanged"`
+	Failed       int `json:"failed"`
+	NeverStarted int `json:"neverStarted"`
+}
+
+// CountsOf takes the counts from an overview.
+func CountsOf(o *replay.Overview) Counts {
+	return Counts{
+		Created: o.Count(replay.Created), Updated: o.Count(replay.Updated), Replaced: o.Count(replay.Replaced),
+		Deleted: o.Count(replay.Deleted), Retained: o.Count(replay.Retained), Imported: o.Count(replay.Imported),
+		Renamed: o.Count(replay.Renamed), Drifted: o.Count(replay.Drifted), Gone: o.Count(replay.Gone),
+		Unchanged: o.Count(replay.Unchanged), Failed: o.Count(replay.Failed), NeverStarted: o.Count(replay.NotStarted),
+	}
 }
 
 type operationJSON struct {
@@ -114,17 +151,17 @@ func StateJSON(w io.Writer, m replay.Moment) error {
 	o := m.Overview()
 	return writeJSON(w, stateJSON{
 		Epoch: m.Epoch.Number, Epochs: len(m.History().Epochs()), Sequence: m.Sequence(), Integrity: m.Integrity(),
-		Resources: each(m.Resources(), func(r replay.Resource) resourceJSON { return resource(o, r) }),
+		Resources: each(m.Resources(), func(r replay.StateItem) resourceJSON { return resource(o, r) }),
 		Pending:   each(m.Pending(), pending),
 		Findings:  each(m.Findings(), finding),
 	})
 }
 
-func resource(o *replay.Overview, r replay.Resource) resourceJSON {
+func resource(o *replay.Overview, r replay.StateItem) resourceJSON {
 	edges, knowledge := r.Instance.Requires(o.Position)
 	out := resourceJSON{
 		URN: r.URN, ID: o.ID(r.Instance), Status: status(o, r), Delete: r.Delete, PendingReplacement: r.PendingReplacement,
-		Parent: r.Parent, Provider: r.Provider, Dependencies: r.Dependencies,
+		Parent: r.Parent, Provider: r.Provider.String(), Dependencies: r.Dependencies,
 		Aliases:       each(r.Instance.Node.Hops(o.Position), func(hop *replay.Hop) string { return hop.From }),
 		Requires:      make([]edgeJSON, 0, len(edges)),
 		RequiresKnown: [...]string{replay.NotKnown: "no", replay.LastKnown: "as of the last export", replay.Declared: "yes"}[knowledge],
@@ -143,18 +180,21 @@ func resource(o *replay.Overview, r replay.Resource) resourceJSON {
 	return out
 }
 
-// status describes one instance, where [replay.Overview.Describe] describes its row.
-func status(o *replay.Overview, r replay.Resource) string {
+// status describes one instance, where [words.Describe] describes its row.
+func status(o *replay.Overview, r replay.StateItem) string {
 	if r.Delete {
-		return r.Instance.Describe(o.Position)
+		return words.Instance(o.Moment, r.Instance)
 	}
-	return o.Describe(r.Instance.Node)
+	return words.Describe(o, r.Instance.Node)
 }
 
-func pending(p journal.Pending) pendingJSON { return pendingJSON{p.Type, p.Resource.URN} }
+func pending(p entry.Pending) pendingJSON { return pendingJSON{p.Type, p.Resource.URN} }
 
 func finding(f *replay.Finding) findingJSON {
-	return findingJSON{f.Code, f.Severity.String(), f.Epoch, f.Sequence, f.Line, f.Source, f.URN, f.Count, f.Message()}
+	return findingJSON{
+		f.Code, f.Severity.String(), f.Epoch, f.Sequence, f.Line, f.Source, f.URN, f.Count, f.Message(),
+		append([]string{}, f.Commands...),
+	}
 }
 
 // FindingsJSON writes findings.
@@ -170,7 +210,7 @@ const (
 
 // PostMortemJSON writes what happened in the epoch up to a moment.
 func PostMortemJSON(w io.Writer, m replay.Moment) error {
-	o, t := m.Overview(), m.Timing(time.Time{})
+	o, t := m.Overview(), analysis.Time(m, time.Time{})
 	seconds := func(length replay.Ticks) *float64 {
 		if !m.Epoch.Timed {
 			return nil
@@ -179,33 +219,56 @@ func PostMortemJSON(w io.Writer, m replay.Moment) error {
 	}
 	urn := func(n *replay.Node) string { return n.URN(m.Position) }
 	blockers := 0
+	with := func(status replay.Status) []string { return each(o.With(status), urn) }
+	changes := analysis.Changes(m)
+	changed := func(wanted func(analysis.Change) bool) []string {
+		kept := slices.DeleteFunc(slices.Clone(changes), func(c analysis.Change) bool { return !wanted(c) })
+		return each(kept, func(c analysis.Change) string { return urn(c.Node) })
+	}
 	out := postMortemJSON{
-		Seconds: seconds(t.Elapsed), IdleSeconds: seconds(t.IdleTotal()),
+		Engine: m.Epoch.Terms().ID, Preview: m.Epoch.Preview, Counts: CountsOf(o),
+		Failed: with(replay.Failed), NotRecreated: with(replay.NotRecreated),
+		Retained: changed(func(c analysis.Change) bool {
+			return c.Removal != nil && !c.Removal.Destroys() && m.Outcome(c.Removal) == replay.Succeeded
+		}),
+		DeletesFirst: changed(func(c analysis.Change) bool { return c.Harm == analysis.Outage }),
+		Seconds:      seconds(t.Elapsed), IdleSeconds: seconds(t.IdleTotal()),
 		Operations: each(t.Operations, func(op *replay.Operation) operationJSON {
-			out := operationJSON{URN: urn(op.Node), Op: op.Op.String(), Status: m.Outcome(op).String(), Forced: op.Forced}
+			out := operationJSON{URN: urn(op.Node), Op: op.Name(), Status: m.Outcome(op).String(), Forced: op.Forced()}
 			if op.Planned && op.Outcome == replay.Succeeded {
 				out.Status = "planned"
 			} else {
 				out.Seconds = seconds(t.Took(op))
 			}
 			if m.Outcome(op) == replay.Errored {
-				out.Error = op.Error
+				out.Error = op.Error()
 			}
 			if m.Outcome(op) != replay.Succeeded && blockers < mostBlockers {
 				blockers++
-				out.Blocks = each(o.Waiters(op, mostBlocked), func(w replay.Waiter) string { return urn(w.Node) })
+				out.Blocks = each(analysis.Waiters(o, op, mostBlocked), func(w analysis.Waiter) string { return urn(w.Node) })
 			}
 			return out
 		}),
 		CriticalPath: each(t.CriticalNodes(), urn), CriticalPathInferred: t.Inferred,
-		NeverStarted: each(o.NeverStarted(), urn),
-		LeftBehind:   each(o.LeftBehind(), func(i *replay.Instance) string { return urn(i.Node) }),
+		NeverStarted: with(replay.NotStarted),
+		LeftBehind:   with(replay.OldCopy),
 		Pending:      each(m.Pending(), pending),
-		Renamed:      each(m.Renames(), func(hop *replay.Hop) renameJSON { return renameJSON{hop.From, hop.To} }),
+		Renamed:      renames(m, changes),
 		Findings:     each(m.Findings(), finding),
 	}
 	if result := m.Result(); result != "" {
 		out.Result = &result
 	}
 	return writeJSON(w, out)
+}
+
+// renames lists those that have happened or, in a preview, those that are planned.
+func renames(m replay.Moment, changes []analysis.Change) []renameJSON {
+	all := each(m.Renames(), func(hop *replay.Hop) renameJSON { return renameJSON{hop.From, hop.To} })
+	for _, c := range changes {
+		if op := c.Operation; op.Planned && op.Renames() {
+			all = append(all, renameJSON{op.Before.URN, op.After.URN})
+		}
+	}
+	return all
 }

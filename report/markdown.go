@@ -8,68 +8,138 @@ import (
 	"strings"
 	"time"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/journal/plain"
-	"stacktail/journal/property"
 	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
+)
+
+// GitHub shows a job summary of up to 1 MiB. A part of the report ends once the
+// whole has reached its size here, which leaves room for one more item and for what follows.
+const (
+	sizeAfterFailures = 200 << 10
+	sizeAfterTable    = 450 << 10
+	sizeAfterChanges  = 850 << 10
 )
 
 type postMortem struct {
 	page
 	*replay.Overview
-	timing   *replay.Timing
+	timing   *analysis.Timing
 	findings []*replay.Finding
+	changes  []analysis.Change
 }
 
 // Markdown writes what happened in the epoch up to a moment, for a CI job
-// summary or a pull request. Every list in it is cut short.
+// summary or a pull request. It counts whatever it has no room for.
 func Markdown(w io.Writer, m replay.Moment) error {
-	r := postMortem{newPage(w), m.Overview(), m.Timing(time.Time{}), m.Findings()}
-	r.line("## ", code(heading(m)), " ", outcome(m, r.timing.Elapsed))
-	r.say(tally(r.Overview), ".")
+	r := postMortem{newPage(w), m.Overview(), analysis.Time(m, time.Time{}), m.Findings(), analysis.Changes(m)}
+	r.line("## ", code(heading(m)), " ", words.Outcome(r.Overview, r.timing.Elapsed))
+	r.say(words.Tally(r.Overview), ".")
 	r.failures()
+	r.outages()
 	r.unfinished()
 	r.neverStarted()
 	r.leftBehind()
 	r.otherFindings()
+	r.warnings()
 	r.time()
-	r.changes()
 	r.renames()
+	r.whatChanged()
 	return r.Flush()
 }
 
 func (r postMortem) name(n *replay.Node) string { return code(n.Name(r.Position)) }
 
+func (r postMortem) findingsThat(wanted func(*replay.Finding) bool) []*replay.Finding {
+	return slices.DeleteFunc(slices.Clone(r.findings), func(f *replay.Finding) bool { return !wanted(f) })
+}
+
 func (r postMortem) failures() {
-	const inFull, mostLines = 3, 40
-	failures := slices.DeleteFunc(slices.Clone(r.findings), func(f *replay.Finding) bool { return f.Code != replay.OperationFailed })
-	if len(failures) == 0 {
+	failures := r.findingsThat((*replay.Finding).IsFailure)
+	if len(failures) > 0 {
+		r.section("What failed")
+		within(r.page, sizeAfterFailures, failures, "failures", r.failure)
+	}
+}
+
+func (r postMortem) failure(f *replay.Finding) {
+	const mostLines = 60
+	op := f.Operation
+	switch {
+	case f.Code == replay.Outage:
+		r.say(r.name(f.Node), " (", code(f.Node.Type(r.Position)), ") was **deleted, not recreated**.")
+		if change, ok := analysis.ChangeOf(r.Moment, f.Node); ok {
+			r.sayAny("It is required by ", r.endangered(change, mostItems))
+		}
+		r.advice(f)
 		return
-	}
-	r.section("What failed")
-	for i, f := range failures[:min(len(failures), inFull)] {
-		op := r.History().Step(f.Position).Operation
-		if op == nil || op.Node == nil || r.Outcome(op) != replay.Errored {
-			r.block("text", plain.Lines(f.What), mostLines)
-			continue
-		}
-		r.say([]string{"First: ", "Then: "}[min(i, 1)], r.name(op.Node), " (", code(op.Node.Type(r.Position)), "), ",
-			fmt.Sprintf("**%s failed** at entry %d.", op.Doing(), f.Sequence))
-		if op.Error != "" {
-			r.block("text", plain.Lines(op.Error), mostLines)
-		}
-		if blocked := r.blocked(op); blocked != "" {
-			r.say("Blocked behind it: ", blocked, ".")
+	case op == nil || op.Node == nil:
+		r.block("text", plain.Lines(f.What), mostLines)
+	default:
+		r.say(r.name(op.Node), " (", code(op.Node.Type(r.Position)), "): ",
+			fmt.Sprintf("**%s failed** at entry %d.", plainWords(op.Doing()), f.Sequence))
+		if op.Error() != "" {
+			r.block("text", plain.Lines(op.Error()), mostLines)
 		}
 	}
-	if len(failures) > inFull {
-		r.line()
-		listed(r.page, failures[inFull:], mostItems/2, func(f *replay.Finding) string { return "- " + code(plain.Summary(f.What)) })
+	r.outputBefore(f)
+	if op != nil {
+		r.sayAny("Blocked behind it: ", r.blocked(op))
+	}
+}
+
+// sayAny writes a sentence that ends with a list, unless the list is empty.
+func (r postMortem) sayAny(start, list string) {
+	if list != "" {
+		r.say(start, list, ".")
+	}
+}
+
+func (r postMortem) outputBefore(f *replay.Finding) {
+	const mostLines = 30
+	var lines []string
+	for _, at := range analysis.OutputBefore(r.Moment, f, mostLines) {
+		lines = append(lines, plain.Lines(r.History().Mask(r.History().Step(at).Entry.Detail.Text))...)
+	}
+	if len(lines) > 0 {
+		r.say("Its output ended with:")
+		r.block("text", lines[max(0, len(lines)-mostLines):], mostLines)
+	}
+}
+
+func (r postMortem) advice(f *replay.Finding) {
+	r.say(f.Advice)
+	if len(f.Commands) > 0 {
+		r.block("sh", f.Commands, len(f.Commands))
 	}
 }
 
 func (r postMortem) blocked(op *replay.Operation) string {
-	return inline(r.Waiters(op, math.MaxInt), mostItems/2, ", ", func(w replay.Waiter) string { return r.name(w.Node) })
+	waiters := analysis.Waiters(r.Overview, op, math.MaxInt)
+	return inline(waiters, mostItems/2, func(w analysis.Waiter) string { return r.name(w.Node) })
+}
+
+// outages warns of what a preview will delete before it replaces it.
+func (r postMortem) outages() {
+	end := slices.IndexFunc(r.changes, func(c analysis.Change) bool { return c.Harm != analysis.Outage })
+	if end < 0 {
+		end = len(r.changes)
+	}
+	if end == 0 || !r.Epoch.Preview {
+		return
+	}
+	r.section(fmt.Sprintf("Replace, deletes first (%d)", end))
+	r.say("Each of these will not exist from its delete until its replacement is made.")
+	r.line()
+	listed(r.page, r.changes[:end], 5*mostItems, func(c analysis.Change) string {
+		line := fmt.Sprintf("- %s (%s)", r.name(c.Node), code(c.Node.Type(r.Position)))
+		if users := r.endangered(c, mostItems/4); users != "" {
+			line += ", required by " + users
+		}
+		return line
+	})
 }
 
 func (r postMortem) unfinished() {
@@ -80,7 +150,8 @@ func (r postMortem) unfinished() {
 	r.section("Still running")
 	r.line()
 	listed(r.page, running, mostItems/2, func(op *replay.Operation) string {
-		line := fmt.Sprintf("- %s: %s for %s", r.name(op.Node), op.Doing(), r.Epoch.Length(r.timing.Took(op)))
+		took := words.Length(r.Epoch, r.timing.Took(op))
+		line := fmt.Sprintf("- %s: %s for %s", r.name(op.Node), plainWords(op.Doing()), took)
 		if message := r.LatestMessage(op); message != "" {
 			line += ", " + code(message)
 		}
@@ -92,7 +163,7 @@ func (r postMortem) unfinished() {
 }
 
 func (r postMortem) neverStarted() {
-	nodes := r.NeverStarted()
+	nodes := r.With(replay.NotStarted)
 	if len(nodes) == 0 {
 		return
 	}
@@ -101,61 +172,71 @@ func (r postMortem) neverStarted() {
 		title = "Never started"
 	}
 	r.section(fmt.Sprintf("%s (%d)", title, len(nodes)))
-	r.say(inline(nodes, mostItems, ", ", func(n *replay.Node) string {
-		if r.Status(n) == replay.OldCopy {
-			return "the delete of the old " + r.name(n)
-		}
-		return r.name(n)
-	}), ".")
-	if unknown := len(r.UnknownWaiters()); unknown > 0 {
-		r.say(fmt.Sprintf("No export holds %d of them, so what they wait for is not known.", unknown))
+	r.say(inline(nodes, 5*mostItems, r.name), ".")
+	if unknown := len(analysis.UnknownWaiters(r.Overview)); unknown > 0 {
+		r.say(fmt.Sprintf("No state holds %d of them, so what they wait for is not known.", unknown))
 	}
 }
 
+func isPending(f *replay.Finding) bool {
+	return f.Severity > entry.Info && (f.Code == replay.PendingOperation || f.Code == replay.AwaitedOperation)
+}
+
 func (r postMortem) leftBehind() {
-	copies := r.LeftBehind()
-	pending := slices.DeleteFunc(slices.Clone(r.findings), func(f *replay.Finding) bool { return f.Code != replay.PendingOperation })
+	copies, pending, terms := r.LeftBehind(), r.findingsThat(isPending), r.Epoch.Terms()
 	if len(copies)+len(pending) == 0 {
 		return
 	}
 	r.section("Left behind")
 	r.line()
-	listed(r.page, copies, mostItems/2, func(old *replay.Instance) string {
-		line := fmt.Sprintf("- An old copy of %s (%s) awaits deletion by the next `pulumi up`", r.name(old.Node), code(r.ID(old)))
+	listed(r.page, copies, mostItems, func(old *replay.Instance) string {
+		line := fmt.Sprintf("- %s has %s (%s), which the next %s deletes",
+			r.name(old.Node), words.WithArticle(terms.OldCopy), code(r.ID(old)), terms.Update)
 		if users := old.RequiredBy(r.Position, math.MaxInt); len(users) > 0 {
-			line += "; it may still be used by " + inline(users, 5, ", ", func(e replay.Edge) string { return r.name(e.Instance.Node) })
+			line += "; it may still be used by " + inline(users, 5, func(e replay.Edge) string { return r.name(e.Instance.Node) })
 		}
 		return line + "."
 	})
-	listed(r.page, pending, mostItems/2, findingItem)
+	r.listFindings(pending)
 }
 
-func findingItem(f *replay.Finding) string {
-	return fmt.Sprintf("- **%s** (%s, entry %d): %s. %s", f.Code, f.Severity, f.Sequence, code(plain.Summary(f.What)), f.Advice)
+func (r postMortem) listFindings(findings []*replay.Finding) {
+	for _, f := range findings[:min(len(findings), mostItems)] {
+		r.say(fmt.Sprintf("**%s** (%s, entry %d): %s.", f.Code, f.Severity, f.Sequence, code(plain.Summary(f.What))))
+		r.advice(f)
+	}
+	if len(findings) > mostItems {
+		r.say(fmt.Sprintf("… and %d more.", len(findings)-mostItems))
+	}
 }
 
 func (r postMortem) otherFindings() {
-	others := slices.DeleteFunc(slices.Clone(r.findings), func(f *replay.Finding) bool {
-		return f.Severity == journal.Info || f.Code == replay.OperationFailed || f.Code == replay.PendingOperation
-	})
+	others := r.findingsThat(func(f *replay.Finding) bool { return f.Severity > entry.Info && !f.IsFailure() && !isPending(f) })
 	if len(others) > 0 {
 		r.section("Findings")
-		r.line()
-		listed(r.page, others, mostItems/2, findingItem)
+		r.listFindings(others)
 	}
-	var warnings []replay.EntryText
+}
+
+// warnings lists the messages that no failure has shown, among them errors that failed nothing.
+func (r postMortem) warnings() {
+	h, succeeded := r.History(), !slices.ContainsFunc(r.findings, (*replay.Finding).IsFailure)
+	var positions []replay.Position
 	for _, at := range r.Messages() {
-		if text := r.History().DescribeEntry(at); text.Severity == journal.Warning || r.History().Step(at).Entry.Detail.Policy {
-			warnings = append(warnings, text)
+		message := h.Step(at).Entry.Detail
+		if message.Severity == entry.Warning || message.Policy || message.Severity == entry.Error && succeeded && !message.OnlyVerdict {
+			positions = append(positions, at)
 		}
 	}
-	if len(warnings) > 0 {
-		r.section("Warnings and policy violations")
-		r.line()
-		listed(r.page, warnings, mostItems/2, func(text replay.EntryText) string {
-			return "- " + code(strings.TrimPrefix(text.Name+": ", ": ")+text.Note)
-		})
+	if len(positions) == 0 {
+		return
 	}
+	r.section("Warnings and policy violations")
+	r.line()
+	listed(r.page, positions, mostItems, func(at replay.Position) string {
+		text := words.Entry(h, at)
+		return "- " + code(strings.TrimPrefix(text.Name+": ", ": ")+text.Note)
+	})
 }
 
 func (r postMortem) time() {
@@ -164,78 +245,27 @@ func (r postMortem) time() {
 	if len(slowest) == 0 || r.Epoch.Preview {
 		return
 	}
+	took := func(op *replay.Operation) string { return words.Length(r.Epoch, t.Took(op)) }
 	r.section("Where the time went")
 	if !r.Epoch.Timed {
-		r.say("A journal has no clock, so lengths are in entries.")
+		r.say("This input has no clock, so lengths are in entries.")
 	}
-	path := "Critical path: "
+	title := "Critical path: "
 	if t.Inferred {
-		path = "Critical path, inferred from the order of events: "
+		title = "Critical path, inferred from the order of events: "
 	}
-	r.say(path, inline(t.CriticalPath, mostItems/2, " → ", func(op *replay.Operation) string {
-		return fmt.Sprintf("%s (%s)", r.name(op.Node), r.Epoch.Length(t.Took(op)))
-	}), ".")
-	r.say(t.Load(), ".")
+	path := each(t.CriticalPath[:min(len(t.CriticalPath), mostItems)], func(op *replay.Operation) string {
+		return fmt.Sprintf("%s (%s)", r.name(op.Node), took(op))
+	})
+	if left := len(t.CriticalPath) - len(path); left > 0 {
+		path = append(path, fmt.Sprintf("%d more", left))
+	}
+	r.say(title, strings.Join(path, " → "), ".")
+	r.say(words.Load(t), ".")
 	r.say("| Slowest | Step | Took |")
 	r.line("|---|---|--:|")
 	for _, op := range slowest {
-		r.line("| ", cell(op.Node.Name(r.Position)), " | ", op.Op.String(), " | ", r.Epoch.Length(t.Took(op)), " |")
-	}
-}
-
-func (r postMortem) changes() {
-	var changed []*replay.Node
-	// Those that destroy or alter come before those that only add.
-	for _, status := range []replay.Status{
-		replay.AwaitingReplacement, replay.OldCopy, replay.Replaced, replay.Deleted, replay.Gone,
-		replay.Drifted, replay.Updated, replay.CleanedUp, replay.Imported, replay.Created,
-	} {
-		changed = append(changed, r.With(status)...)
-	}
-	if len(changed) == 0 {
-		return
-	}
-	r.section(fmt.Sprintf("What changed (%d)", len(changed)))
-	r.say("| Resource | Type | Change |")
-	r.line("|---|---|---|")
-	listed(r.page, changed, mostItems, func(n *replay.Node) string {
-		change := r.Describe(n)
-		if forced := r.Forced(n); len(forced) > 0 {
-			change += ", because of " + inline(forced, 3, ", ", cell)
-		}
-		return fmt.Sprintf("| %s | %s | %s |", cell(n.Name(r.Position)), cell(n.Type(r.Position)), change)
-	})
-	r.diffs(changed[:min(len(changed), mostItems/4)])
-}
-
-func (r postMortem) diffs(nodes []*replay.Node) {
-	const mostLines = 10
-	var lines []string
-	for _, node := range nodes {
-		op := r.Subject(node)
-		if op == nil || op.Before == nil || op.After == nil {
-			continue
-		}
-		comparison, err := journal.Compare(op.Before, op.After)
-		if err != nil {
-			continue
-		}
-		diff, outputs := comparison.Diff(property.Options{Redactor: r.History().Redactor()})
-		if op.Op == journal.Refresh {
-			diff = outputs
-		}
-		if len(diff) > 0 {
-			lines = append(lines, "# "+node.Name(r.Position))
-		}
-		for _, line := range diff[:min(len(diff), mostLines)] {
-			lines = append(lines, line.Mark.String()+" "+strings.Repeat("  ", line.Depth)+line.Text)
-		}
-		if len(diff) > mostLines {
-			lines = append(lines, "  …")
-		}
-	}
-	if len(lines) > 0 {
-		r.block("diff", lines, len(lines))
+		r.line("| ", cell(r.name(op.Node)), " | ", plainWords(op.Name()), " | ", took(op), " |")
 	}
 }
 
@@ -244,7 +274,7 @@ func (r postMortem) renames() {
 	if len(hops) == 0 {
 		return
 	}
-	r.section(fmt.Sprintf("Renamed (%d)", len(hops)))
+	r.section(fmt.Sprintf("%s (%d)", plain.Capitalised(r.Epoch.Terms().Renamed), len(hops)))
 	r.line()
-	listed(r.page, hops, mostItems/2, func(hop *replay.Hop) string { return "- " + code(hop.Node.Chain(hop.At)) })
+	listed(r.page, hops, 5*mostItems, func(hop *replay.Hop) string { return "- " + code(hop.Node.Chain(hop.At)) })
 }

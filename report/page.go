@@ -3,19 +3,37 @@ package report
 import (
 	"bufio"
 	"bytes"
-	"cmp"
-	"fmt"
 	"io"
 	"strings"
 
 	"stacktail/journal/plain"
 	"stacktail/replay"
+	"stacktail/replay/words"
 )
 
 // page writes lines of text. Its first error is kept for Flush.
-type page struct{ *bufio.Writer }
+type page struct {
+	*bufio.Writer
+	flushed *counter
+}
 
-func newPage(w io.Writer) page { return page{bufio.NewWriterSize(w, 64<<10)} }
+func newPage(w io.Writer) page {
+	flushed := &counter{to: w}
+	return page{bufio.NewWriterSize(flushed, 64<<10), flushed}
+}
+
+// size is the number of bytes that have been written so far.
+func (p page) size() int { return p.flushed.bytes + p.Buffered() }
+
+type counter struct {
+	to    io.Writer
+	bytes int
+}
+
+func (c *counter) Write(text []byte) (int, error) {
+	c.bytes += len(text)
+	return c.to.Write(text)
+}
 
 // line makes its parts printable and writes them as one line.
 func (p page) line(parts ...string) {
@@ -60,32 +78,5 @@ func (p page) table(title string, rows [][]string) {
 }
 
 func heading(m replay.Moment) string {
-	return strings.TrimSpace(m.Stack() + " " + m.Epoch.Title())
-}
-
-// outcome says how the run stands, and how long it has taken.
-func outcome(m replay.Moment, elapsed replay.Ticks) string {
-	state := string(m.Result())
-	if m.Closed() {
-		state = cmp.Or(state, "stops")
-	}
-	if state = cmp.Or(state, "in progress"); m.Epoch.Entries() == 0 {
-		return "no entries"
-	}
-	return state + " after " + m.Epoch.Length(elapsed)
-}
-
-// tally counts the resources by status, the weightiest first.
-func tally(o *replay.Overview) string {
-	var parts []string
-	for status := replay.Failed; status > replay.Absent; status-- {
-		switch n := o.Counts[status]; {
-		case n == 0:
-		case status == replay.OldCopy:
-			parts = append(parts, fmt.Sprintf("%d with an old copy", n))
-		default:
-			parts = append(parts, fmt.Sprintf("%d %s", n, o.Word(status)))
-		}
-	}
-	return cmp.Or(strings.Join(parts, ", "), "no resources")
+	return strings.TrimSpace(m.Stack() + " " + words.Title(m.Epoch))
 }

@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/journal/plain"
 	"stacktail/replay"
+	"stacktail/replay/words"
 )
 
 // Progress writes one plain line for each change in a history that grows, for
@@ -18,7 +19,7 @@ type Progress struct {
 	history *replay.History
 	next    replay.Position
 	// A late entry makes a new history, in which only these tell what is old.
-	entries  map[*journal.Entry]bool
+	entries  map[*entry.Entry]bool
 	findings map[findingKey]bool
 	epochs   int
 }
@@ -33,7 +34,7 @@ type findingKey struct {
 
 // NewProgress returns a Progress that writes to w.
 func NewProgress(w io.Writer) *Progress {
-	return &Progress{page: newPage(w), entries: map[*journal.Entry]bool{}, findings: map[findingKey]bool{}}
+	return &Progress{page: newPage(w), entries: map[*entry.Entry]bool{}, findings: map[findingKey]bool{}}
 }
 
 // Update writes what h has that has not been written yet.
@@ -66,21 +67,26 @@ func (p *Progress) step(epoch *replay.Epoch, at replay.Position) {
 		return
 	}
 	m := h.At(at)
-	if p.entries[step.Entry] = true; epoch.Number > p.epochs {
+	p.entries[step.Entry] = true
+	if epoch.Number > p.epochs {
 		p.epochs = epoch.Number
 		p.page.line(fmt.Sprintf("epoch %d: ", epoch.Number), epoch.Source)
 	}
 	place := fmt.Sprintf("%7s  ", fmt.Sprintf("#%d", step.Entry.Seq))
 	if epoch.Timed {
-		place = fmt.Sprintf("%7s  ", epoch.Length(m.Elapsed(time.Time{})))
+		place = fmt.Sprintf("%7s  ", words.Length(epoch, m.Elapsed(time.Time{})))
 	}
-	if op := step.Operation; op != nil && step.Node != nil {
+	if op := step.Operation; op != nil && step.Node != nil && op.Planned == epoch.Preview {
 		if change := describeChange(m, op); change != "" {
 			p.page.line(place, change)
 		}
-	} else if text := h.DescribeEntry(at); step.Entry.Kind == journal.Message && !step.Entry.Detail.Ephemeral && text.Note != "" {
+	} else if text := words.Entry(h, at); isWorthALine(step.Entry) && text.Note != "" {
 		p.page.line(place, text.Kind, ": ", strings.TrimPrefix(text.Name+": ", ": "), text.Note)
 	}
+}
+
+func isWorthALine(e *entry.Entry) bool {
+	return e.Kind == entry.Message && !e.Detail.Ephemeral && !e.Detail.Debug
 }
 
 // describeChange returns "" for an entry of op that is not worth a line.
@@ -90,29 +96,33 @@ func describeChange(m replay.Moment, op *replay.Operation) string {
 	took := ""
 	if m.Epoch.Timed && op.Begin < op.End {
 		from, to := m.Extent(op, 0)
-		took = " after " + m.Epoch.Length(to-from)
+		took = " after " + words.Length(m.Epoch, to-from)
 	}
 	switch {
-	case op.End > at && op.Changes() && op.Op != journal.Refresh:
-		return replay.Running.Glyph() + " " + subject + op.Doing()
+	case op.End > at && op.Changes() && op.Op != entry.Refresh && op.Node.Role.IsCounted():
+		return words.Glyph(replay.Running) + " " + subject + op.Doing()
 	case op.End != at:
 		return ""
 	case op.Outcome == replay.Errored:
-		return replay.Failed.Glyph() + " " + subject + op.Doing() + " failed" + took
-	case effect.Quiet():
+		return words.Glyph(replay.Failed) + " " + subject + op.Doing() + " failed" + took
+	case op.Outcome == replay.Deferred:
+		return words.Glyph(replay.Awaited) + " " + subject + op.Doing() + " is awaiting"
+	case effect.Quiet() || !op.Node.Role.IsCounted() || m.IsUnfinishedRefresh(op):
 		return ""
 	case effect == replay.Renamed && !op.Planned:
-		return effect.Glyph() + " " + subject + "renamed: " + op.Node.Chain(at)
-	case effect == replay.Replaced && op.Op.Deletes() && !op.Planned:
-		return replay.Deleted.Glyph() + " " + subject + "original deleted" + took
+		return words.Glyph(effect) + " " + subject + m.Epoch.Terms().Renamed + ": " + op.Node.Chain(at)
+	case op.DeletesFirst() && op.Planned:
+		return words.Glyph(replay.Deleted) + " " + subject + "to be deleted first, and then replaced"
+	case op.DeletesFirst():
+		return words.Glyph(replay.Deleted) + " " + subject + "original deleted" + took
 	default:
-		return effect.Glyph() + " " + subject + m.Word(effect) + took
+		return words.Glyph(effect) + " " + subject + words.Status(m, effect) + took
 	}
 }
 
 func (p *Progress) finding(f *replay.Finding) {
 	key := findingKey{f.Code, f.Epoch, f.Sequence, f.Line, f.URN}
-	if f.Severity > journal.Info && !p.findings[key] {
+	if f.Severity > entry.Info && !p.findings[key] {
 		p.findings[key] = true
 		p.page.line(fmt.Sprintf("%s %s: ", f.Severity, f.Code), plain.Summary(f.What))
 	}
@@ -131,7 +141,7 @@ func (p *Progress) Remind(now time.Time) error {
 	}
 	parts := each(running[:min(len(running), named)], func(op *replay.Operation) string {
 		from, to := m.Extent(op, m.Elapsed(now))
-		return fmt.Sprintf("%s (%s, %s)", op.Node.Name(m.Position), op.Doing(), m.Epoch.Length(to-from))
+		return fmt.Sprintf("%s (%s, %s)", op.Node.Name(m.Position), op.Doing(), words.Length(m.Epoch, to-from))
 	})
 	if len(running) > named {
 		parts = append(parts, fmt.Sprintf("%d more", len(running)-named))

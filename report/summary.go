@@ -6,26 +6,31 @@ import (
 	"strings"
 	"time"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/journal/plain"
 	"stacktail/journal/property"
 	"stacktail/replay"
+	"stacktail/replay/words"
 )
 
 // Summary writes the few lines that stay in the terminal after a run: how it
 // went, what needs a person and, if asked, the stack's outputs. printed is what
-// Pulumi wrote while the UI hid it.
+// the engine wrote while the UI hid it.
 func Summary(w io.Writer, m replay.Moment, printed string, withOutputs bool) error {
 	const mostFindings = 5
 	p := newPage(w)
 	p.conclusion(m)
 	shown := 0
 	for _, f := range m.Findings() {
-		if f.Severity == journal.Info {
+		if f.Severity == entry.Info {
 			continue
 		}
-		if shown++; shown <= mostFindings {
+		shown++
+		if shown <= mostFindings {
 			p.paragraph("", f.Severity.String()+": "+f.What)
+			if len(f.Commands) > 0 {
+				p.advice("  ", f)
+			}
 		}
 	}
 	if shown > mostFindings {
@@ -40,7 +45,7 @@ func Summary(w io.Writer, m replay.Moment, printed string, withOutputs bool) err
 	return p.Flush()
 }
 
-// outsideEvents returns what Pulumi printed that no event holds: all that follows
+// outsideEvents returns what the engine printed that no event holds: all that follows
 // its display, such as the code that an import generates, or from an earlier error on.
 func outsideEvents(m replay.Moment, printed string) []string {
 	h := m.History()
@@ -50,7 +55,7 @@ func outsideEvents(m replay.Moment, printed string) []string {
 	lines := plain.Lines(h.Redactor().Redact(strings.ReplaceAll(plain.Uncoloured(printed), "\r", "")))
 	for i, line := range lines {
 		switch label, text, _ := strings.Cut(line, ": "); {
-		case label == "Duration":
+		case label == m.Epoch.Terms().LastLabel:
 			return lines[i+1:]
 		case (label == "error" || label == "panic" || label == "fatal error") && !inEvents(strings.TrimSpace(text)):
 			return lines[i:]
@@ -60,11 +65,12 @@ func outsideEvents(m replay.Moment, printed string) []string {
 }
 
 func (p page) conclusion(m replay.Moment) {
-	p.line(heading(m), " ", outcome(m, m.Elapsed(time.Time{})), ": ", tally(m.Overview()))
+	o := m.Overview()
+	p.line(heading(m), " ", words.Outcome(o, m.Elapsed(time.Time{})), ": ", words.Tally(o))
 }
 
 func (p page) outputs(m replay.Moment) {
-	comparison, err := journal.Compare(nil, m.StackState())
+	comparison, err := entry.Compare(nil, m.StackState())
 	if err != nil {
 		p.line("The outputs cannot be read: ", err.Error())
 	}

@@ -7,17 +7,18 @@ import (
 	"strings"
 	"time"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/journal/plain"
 	"stacktail/replay"
+	"stacktail/replay/words"
 )
 
 // State writes the state at a moment for a person to read.
 func State(w io.Writer, m replay.Moment) error {
 	p, o, resources := newPage(w), m.Overview(), m.Resources()
 	p.line(heading(m), fmt.Sprintf(": epoch %d of %d, entry %d, ", m.Epoch.Number, len(m.History().Epochs()), m.Sequence()),
-		outcome(m, m.Elapsed(time.Time{})))
-	p.line(tally(o))
+		words.Outcome(o, m.Elapsed(time.Time{})))
+	p.line(words.Tally(o))
 	if rule := m.Integrity(); rule != "" {
 		p.line("Integrity: ", rule)
 	}
@@ -25,23 +26,25 @@ func State(w io.Writer, m replay.Moment) error {
 	var rows, doubtful, pending, chains [][]string
 	for _, r := range resources {
 		node := r.Instance.Node
-		rows = append(rows, []string{o.Status(node).Glyph(), journal.NameOf(r.URN), node.Type(m.Position), m.ID(r.Instance), status(o, r)})
+		rows = append(rows, []string{words.Glyph(shownStatus(o, node)), node.Naming().ShortName(r.URN), node.Type(m.Position), m.ID(r.Instance), status(o, r)})
 		edges, _ := r.Instance.Requires(m.Position)
 		for _, e := range edges {
 			if e.Uncertain {
 				doubtful = append(doubtful, []string{
-					r.Instance.Label(m.Position), "may be using", e.Instance.Label(m.Position), m.ID(e.Instance), e.Instance.Describe(m.Position),
+					words.Label(m, r.Instance), "may be using", words.Label(m, e.Instance),
+					m.ID(e.Instance), words.Instance(m, e.Instance),
 				})
 			}
 		}
 	}
 	for _, op := range m.Pending() {
-		pending = append(pending, []string{op.Type, journal.NameOf(op.Resource.URN), op.Resource.URN})
+		pending = append(pending, []string{op.Type, m.Epoch.Format.Engine.ShortName(op.Resource.URN), op.Resource.URN})
 	}
 	for _, node := range slices.Backward(m.Chains()) {
 		chains = append(chains, []string{node.Chain(m.Position), node.Type(m.Position)})
 	}
 	p.table(fmt.Sprintf("Resources (%d)", len(resources)), rows)
+	p.table("Not in the state", outsideState(o))
 	p.table("Planned", planned(o))
 	p.table("Pending operations", pending)
 	p.table("Renamed", chains)
@@ -54,11 +57,37 @@ func State(w io.Writer, m replay.Moment) error {
 	return p.Flush()
 }
 
+// shownStatus is that of the worst of a parent's children, if that needs a person.
+func shownStatus(o *replay.Overview, node *replay.Node) replay.Status {
+	if worst := o.Worst(node); worst.Urgent() {
+		return worst
+	}
+	return o.Status(node)
+}
+
+// outsideState lists what the run has taken out of the state, or has failed to put into it.
+func outsideState(o *replay.Overview) (rows [][]string) {
+	inState := func(i *replay.Instance) bool { return i.State(o.Position) != nil }
+	for id, s := range o.Standings {
+		if s.Status.Quiet() || s.Status == replay.NotStarted || o.Epoch.Preview || !s.Role.IsCounted() {
+			continue
+		}
+		if node := o.Node(int32(id)); !slices.ContainsFunc(node.Instances(o.Position), inState) {
+			rows = append(rows, describeRow(o, node))
+		}
+	}
+	return rows
+}
+
+func describeRow(o *replay.Overview, node *replay.Node) []string {
+	return []string{words.Glyph(o.Status(node)), node.Name(o.Position), node.Type(o.Position), words.Describe(o, node)}
+}
+
 // planned lists the changes that a preview shows, or that a run has yet to begin.
 func planned(o *replay.Overview) (rows [][]string) {
 	for id, s := range o.Standings {
-		if node := o.Node(int32(id)); s.Status == replay.NotStarted || o.Epoch.Preview && !s.Status.Quiet() {
-			rows = append(rows, []string{s.Status.Glyph(), node.Name(o.Position), node.Type(o.Position), o.Describe(node)})
+		if s.Role.IsCounted() && (s.Status == replay.NotStarted || o.Epoch.Preview && !s.Status.Quiet()) {
+			rows = append(rows, describeRow(o, o.Node(int32(id))))
 		}
 	}
 	return rows
@@ -68,7 +97,7 @@ func planned(o *replay.Overview) (rows [][]string) {
 func Findings(w io.Writer, findings []*replay.Finding) error {
 	p := newPage(w)
 	p.findings("", findings)
-	var counts [journal.Error + 1]int
+	var counts [entry.Error + 1]int
 	for _, f := range findings {
 		counts[f.Severity]++
 	}
@@ -77,9 +106,9 @@ func Findings(w io.Writer, findings []*replay.Finding) error {
 	} else {
 		p.line()
 		p.line(strings.Join([]string{
-			plain.Count(counts[journal.Error], "error", "errors"),
-			plain.Count(counts[journal.Warning], "warning", "warnings"),
-			plain.Count(counts[journal.Info], "note", "notes"),
+			plain.Count(counts[entry.Error], "error", "errors"),
+			plain.Count(counts[entry.Warning], "warning", "warnings"),
+			plain.Count(counts[entry.Info], "note", "notes"),
 		}, ", "))
 	}
 	return p.Flush()
@@ -89,6 +118,13 @@ func (p page) findings(indent string, findings []*replay.Finding) {
 	for _, f := range findings {
 		p.line(indent, fmt.Sprintf("%s %s (epoch %d, entry %d)", f.Severity, f.Code, f.Epoch, f.Sequence))
 		p.paragraph(indent+"  ", f.What)
-		p.line(indent, "  ", f.Advice)
+		p.advice(indent+"  ", f)
+	}
+}
+
+func (p page) advice(indent string, f *replay.Finding) {
+	p.line(indent, f.Advice)
+	for _, command := range f.Commands {
+		p.line(indent, "  ", command)
 	}
 }

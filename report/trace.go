@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"stacktail/replay"
+	"stacktail/replay/analysis"
 )
 
 type traceJSON struct {
@@ -37,7 +38,7 @@ type traceArgs struct {
 // The critical path has the first track. In a journal an entry is drawn as a millisecond.
 func Trace(w io.Writer, m replay.Moment) error {
 	const microseconds = 1000
-	t := m.Timing(time.Time{})
+	t := analysis.Time(m, time.Time{})
 	title := heading(m)
 	if !m.Epoch.Timed {
 		title += " (no clock: 1 ms is one entry)"
@@ -54,12 +55,12 @@ func Trace(w io.Writer, m replay.Moment) error {
 	for _, op := range t.Operations {
 		from, to := t.Extent(op, t.Elapsed)
 		event := traceEvent{
-			Name: op.Op.String() + " " + op.Node.Name(m.Position), Category: op.Op.String(), Phase: "X",
+			Name: op.Name() + " " + op.Node.Name(m.Position), Category: op.Name(), Phase: "X",
 			Time: int64(from) * microseconds, Duration: int64(to-from) * microseconds, Process: 1, Thread: criticalTrack,
 			Args: traceArgs{URN: op.Node.URN(m.Position), Status: m.Outcome(op).String(), Critical: critical[op]},
 		}
 		if m.Outcome(op) == replay.Errored {
-			event.Args.Error = op.Error
+			event.Args.Error = op.Error()
 		}
 		if !critical[op] {
 			event.Thread = tracks.take(from, to)

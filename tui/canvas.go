@@ -62,8 +62,8 @@ func (c *canvas) String() string { return string(bytes.Join(c.rows, []byte{'\n'}
 // asASCII keeps the layout: each column stays one column.
 func asASCII(frame string) string {
 	const (
-		glyphs = "✖✔⚠●◐○±→≈·…–▾▸▶‖■█░─━│┃╭╮╰╯┏┓┗┛▁▂▃▄▅▆▇▼▲◆"
-		plain  = "xv!*?o%>~.~-v>>|##.-=||++++++++_.,:-=+v^*"
+		glyphs = "✖✔⚠●◐○±→≈·…–▾▸▶‖■█░─━│┃╭╮╰╯┏┓┗┛▁▂▃▄▅▆▇▼▲◆◇◔"
+		plain  = "xv!*?o%>~.~-v>>|##.-=||++++++++_.,:-=+v^*ro"
 	)
 	substitutes := map[rune]byte{}
 	for i, glyph := range []rune(glyphs) {

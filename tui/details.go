@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"stacktail/journal"
 	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
 	"stacktail/themes"
 )
 
@@ -51,10 +52,10 @@ func (m *model) trouble(c *content, node *replay.Node) {
 		case outcome == replay.Errored:
 			c.gap()
 			c.add(row{line: styled(themes.Error, fmt.Sprintf("%s failed at %s", capitalised(op.Doing()), m.entryAt(op.End)))})
-			if op.Error == "" {
+			if op.Error() == "" {
 				c.say(themes.Muted, "  ", "The input holds no message about it.")
 			} else {
-				c.say(themes.Text, "  ", op.Error)
+				c.say(themes.Text, "  ", op.Error())
 			}
 		case outcome == replay.InProgress && s.LatestMessage(op) != "":
 			c.heading("Latest message")
@@ -78,7 +79,7 @@ func (m *model) blocked(c *content, op *replay.Operation) {
 	if op.Planned || s.Outcome(op) == replay.Succeeded {
 		return
 	}
-	waiters := s.Waiters(op, math.MaxInt)
+	waiters := analysis.Waiters(s.Overview, op, math.MaxInt)
 	m.section(c, "Blocked behind it", len(waiters), func(i int) row {
 		remark := ""
 		if via := waiters[i].Via; via != nil {
@@ -86,7 +87,7 @@ func (m *model) blocked(c *content, op *replay.Operation) {
 		}
 		return m.link(waiters[i].Node, c.width, remark)
 	})
-	unknown := s.UnknownWaiters()
+	unknown := analysis.UnknownWaiters(s.Overview)
 	m.section(c, "Perhaps blocked, as their dependencies are not known", len(unknown), func(i int) row { return m.link(unknown[i], c.width, "") })
 	if len(waiters)+len(unknown) == 0 {
 		c.heading("Nothing is known to be blocked behind it")
@@ -102,7 +103,7 @@ func (m *model) replacement(c *content, node *replay.Node, op *replay.Operation)
 	case len(forced) > 0:
 		c.heading("The replacement is forced by")
 		c.say(themes.Replaced, "  ", m.state.History.Redactor().Redact(strings.Join(forced, ", ")))
-	case op != nil && op.Effect() == replay.Replaced && m.view().Epoch.Format != journal.Events:
+	case op != nil && op.Effect() == replay.Replaced && !m.view().Epoch.Format.Narrated:
 		c.gap()
 		c.say(themes.Muted, "", "A journal does not say which property forced the replacement.")
 	}
@@ -113,7 +114,7 @@ func (m *model) instances(c *content, node *replay.Node) {
 	m.section(c, "Instances", len(instances), func(i int) row {
 		instance := instances[i]
 		l := styled(themes.Text, fmt.Sprintf("  #%d  %s", instance.Number, m.view().ID(instance))).padTo(nameEdge(c.width))
-		l = l.add(themes.Muted, "  "+instance.Describe(m.at)+"; since "+m.entryAt(instance.Born()))
+		l = l.add(themes.Muted, "  "+words.Instance(m.view().Moment, instance)+"; since "+m.entryAt(instance.Born()))
 		return row{l, goTo(instance.Born(), node)}
 	})
 	for _, instance := range instances {

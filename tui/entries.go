@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/replay"
+	"stacktail/replay/words"
 	"stacktail/themes"
 )
 
@@ -34,7 +35,7 @@ func (m *model) entries(c *content) {
 func (m *model) entryLine(at replay.Position, width int) line {
 	const kindWidth, opWidth, widthWithLongOps = 10, 9, 72
 	h := m.state.History
-	text, number, marker := h.DescribeEntry(at), "", "  "
+	text, number, marker := words.Entry(h, at), "", "  "
 	if h.Step(at).Entry != nil {
 		number = strconv.FormatInt(h.Sequence(at), 10)
 	}
@@ -45,7 +46,7 @@ func (m *model) entryLine(at replay.Position, width int) line {
 	switch {
 	case at > m.at:
 		body, accent = themes.Muted, themes.Muted
-	case text.Severity > journal.Info:
+	case text.Severity > entry.Info:
 		accent, _ = markOf(text.Severity)
 	}
 	digits := len(strconv.FormatInt(h.Sequence(m.view().Epoch.End), 10))
@@ -54,7 +55,7 @@ func (m *model) entryLine(at replay.Position, width int) line {
 	if text.Op != "" || text.Name != "" {
 		pad := opWidth
 		if width >= widthWithLongOps {
-			pad = len(journal.CreateReplacement.String()) + 1
+			pad = len(entry.CreateReplacement.String()) + 1
 		}
 		l = l.add(themes.Muted, fmt.Sprintf("%-*s ", pad-1, text.Op)).add(body, text.Name+"  ")
 	}

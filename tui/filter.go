@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/replay"
+	"stacktail/replay/words"
 )
 
 // filter keeps the resources that match every one of its terms.
@@ -19,15 +20,11 @@ type filter struct {
 }
 
 // searchable is in lower case. It holds no property, so no secret can be probed for.
-type searchable struct{ name, typ string }
+type searchable struct{ name, typ, urn string }
 
-func searchableOf(urn string) searchable {
-	parsed, _ := journal.ParseURN(strings.ToLower(urn))
-	s := searchable{parsed.Name, parsed.Type()}
-	if short := parsed.ShortType(); short != s.typ {
-		s.typ += " " + short
-	}
-	return s
+func searchableOf(node *replay.Node, urn string) searchable {
+	naming := node.Naming()
+	return searchable{strings.ToLower(naming.ShortName(urn)), strings.ToLower(naming.Type(urn) + " " + naming.ShortType(urn)), urn}
 }
 
 func (f *filter) set(text string) { f.text, f.terms = text, strings.Fields(strings.ToLower(text)) }
@@ -36,11 +33,11 @@ func (f *filter) empty() bool { return len(f.terms) == 0 }
 
 func (f *filter) prepare(o *replay.Overview) {
 	for id := len(f.index); id < len(o.Standings); id++ {
-		f.index = append(f.index, searchableOf(o.Node(int32(id)).URN(-1)))
+		f.index = append(f.index, searchableOf(o.Node(int32(id)), o.Node(int32(id)).URN(-1)))
 	}
 	hops := o.Hops()
 	for _, hop := range hops[min(len(f.renamed), len(hops)):] {
-		f.renamed = append(f.renamed, searchableOf(hop.To))
+		f.renamed = append(f.renamed, searchableOf(hop.Node, hop.To))
 	}
 }
 
@@ -56,8 +53,7 @@ func (f *filter) matches(o *replay.Overview) (all []bool) {
 		case field == "type" && field != term:
 			f.matchNames(o, found, func(s searchable) bool { return strings.Contains(s.typ, value) })
 		case strings.Contains(term, "::"):
-			whole := searchableOf(term)
-			f.matchNames(o, found, func(s searchable) bool { return s == whole || strings.Contains(s.name, term) })
+			f.matchNames(o, found, func(s searchable) bool { return strings.EqualFold(s.urn, term) || strings.Contains(s.name, term) })
 		default:
 			f.matchNames(o, found, func(s searchable) bool { return strings.Contains(s.name, term) || strings.Contains(s.typ, term) })
 		}
@@ -84,7 +80,7 @@ func matchStatus(o *replay.Overview, value string, found []bool) {
 	var wanted [replay.Failed + 1]bool
 	for i := range wanted {
 		status := replay.Status(i)
-		wanted[i] = slices.ContainsFunc([]string{status.String(), o.Word(status)}, func(words string) bool {
+		wanted[i] = slices.ContainsFunc([]string{words.Name(status), words.Status(o.Moment, status)}, func(words string) bool {
 			return strings.Contains("-"+strings.ReplaceAll(words, " ", "-"), "-"+value)
 		})
 	}
@@ -94,7 +90,7 @@ func matchStatus(o *replay.Overview, value string, found []bool) {
 }
 
 func matchOp(o *replay.Overview, value string, found []bool) {
-	match := func(op journal.Op) bool { return strings.Contains(op.String(), value) }
+	match := func(op entry.Op) bool { return strings.Contains(op.String(), value) }
 	for _, op := range o.Operations() {
 		found[op.Node.ID] = found[op.Node.ID] || match(op.Op)
 	}
@@ -103,7 +99,7 @@ func matchOp(o *replay.Overview, value string, found []bool) {
 			found[node.ID] = true
 		}
 	}
-	if match(journal.Same) {
+	if match(entry.Same) {
 		for _, node := range o.With(replay.Unchanged) {
 			found[node.ID] = true
 		}

@@ -81,7 +81,7 @@ func (m *model) adopt(state live.State) {
 		m.err = state.Err
 	}
 	switch {
-	case state.Err != nil && (m.Start != nil || state.Fruitless()):
+	case state.Err != nil && (m.Start != nil || state.HasNothingToShow()):
 		m.issue(tea.Quit)
 	case m.Start != nil && state.Ended:
 		m.open()
@@ -116,7 +116,7 @@ func (m *model) scheduleTick() {
 		wait = loadingTick
 	case !m.ready() || !m.live || m.view().Closed():
 		return
-	case m.view().Counts[replay.Running] == 0 && m.state.Quiet(m.now) > restfulTick:
+	case m.view().Count(replay.Running) == 0 && m.state.Quiet(m.now) > restfulTick:
 		wait = restfulTick
 	}
 	if due := m.now.Add(wait); !m.nextTick.After(m.now) || due.Before(m.nextTick) {

@@ -3,8 +3,9 @@ package tui
 import (
 	"fmt"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/replay"
+	"stacktail/replay/words"
 	"stacktail/themes"
 )
 
@@ -19,7 +20,7 @@ func (m *model) header() line {
 	if epochs := len(s.History().Epochs()); epochs > 1 {
 		place = append(styled(themes.Muted, fmt.Sprintf("epoch %d/%d ", s.Epoch.Number, epochs)), place...)
 	}
-	mode := append(styled(themes.Text, " "+s.Epoch.Title()+"  "), m.mode()...)
+	mode := append(styled(themes.Text, " "+words.Title(s.Epoch)+"  "), m.mode()...)
 	if s.Epoch.Timed {
 		mode = mode.add(themes.Text, " "+m.length(m.elapsed(), m.live && !s.Closed()))
 	}
@@ -29,7 +30,7 @@ func (m *model) header() line {
 	l := append(styled(themes.Accent, " "+s.Stack()).cut(room), mode...).add(themes.Text, " ")
 	if room -= l.width() - mode.width(); room >= narrowestBar {
 		role := themes.Running
-		if s.Counts[replay.Failed] > 0 {
+		if s.Count(replay.Failed) > 0 {
 			role = themes.Error
 		}
 		l = append(l.add(themes.Text, " "), bar(role, float64(s.Done)/float64(max(s.Total, 1)), min(room-1, widestBar))...)
@@ -44,11 +45,11 @@ func (m *model) mode() line {
 		return styled(themes.Running, fmt.Sprintf("▶ %d/s", m.speed))
 	case !m.live:
 		return styled(themes.Updated, "‖ paused")
-	case result == journal.Succeeded:
+	case result == entry.Succeeded:
 		return styled(themes.Created, "✔ succeeded")
-	case result == journal.Failed:
+	case result == entry.Failed:
 		return styled(themes.Error, "✖ failed")
-	case result == journal.Canceled:
+	case result == entry.Canceled:
 		return styled(themes.Warning, "■ canceled")
 	case s.Closed():
 		return styled(themes.Muted, "■ ended")
@@ -66,10 +67,10 @@ func tally(o *replay.Overview) (l line) {
 	} {
 		count := 0
 		for _, status := range group {
-			count += o.Counts[status]
+			count += o.Count(status)
 		}
 		if count > 0 {
-			l = l.add(roleOf(group[0]), fmt.Sprintf(" %s%d", group[0].Glyph(), count))
+			l = l.add(roleOf(group[0]), fmt.Sprintf(" %s%d", words.Glyph(group[0]), count))
 		}
 	}
 	return l

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stacktail/replay"
+	"stacktail/replay/words"
 	"stacktail/themes"
 )
 
@@ -64,7 +65,7 @@ func (m *model) help(c *content) {
 	}
 	c.heading("Marks")
 	for status := replay.Failed; status >= replay.Unchanged; status-- {
-		c.add(row{line: marked("  ", status).add(themes.Muted, status.String())})
+		c.add(row{line: marked("  ", status).add(themes.Muted, words.Name(status))})
 	}
 	c.add(row{line: styled(themes.Updated, "  ◐ ").add(themes.Muted, "a requirement that may or may not be in use")})
 }

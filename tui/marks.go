@@ -3,8 +3,9 @@ package tui
 import (
 	"fmt"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/replay"
+	"stacktail/replay/words"
 	"stacktail/themes"
 )
 
@@ -29,13 +30,13 @@ func roleOf(status replay.Status) themes.Role {
 	}
 }
 
-func markOf(severity journal.Severity) (role themes.Role, glyph string) {
+func markOf(severity entry.Severity) (role themes.Role, glyph string) {
 	return [...]themes.Role{themes.Muted, themes.Warning, themes.Error}[severity], [...]string{"·", "⚠", "✖"}[severity]
 }
 
 // marked starts a line with the glyph of a status.
 func marked(indent string, status replay.Status) line {
-	return styled(roleOf(status), indent+status.Glyph()+" ")
+	return styled(roleOf(status), indent+words.Glyph(status)+" ")
 }
 
 // nameEdge is where the column of names ends in a pane of a width.
@@ -58,6 +59,6 @@ func (m *model) entryAt(at replay.Position) string {
 func (m *model) link(node *replay.Node, width int, remark string) row {
 	s := m.view()
 	status := s.Status(node)
-	l := marked("  ", status).column(themes.Text, node.Name(m.at), nameEdge(width)+2).add(roleOf(status), s.Describe(node))
+	l := marked("  ", status).column(themes.Text, node.Name(m.at), nameEdge(width)+2).add(roleOf(status), words.Describe(s.Overview, node))
 	return row{l.add(themes.Muted, remark), func(m *model) { m.visit(node) }}
 }

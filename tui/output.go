@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"stacktail/journal"
 	"stacktail/replay"
 	"stacktail/themes"
 )
@@ -29,7 +28,7 @@ func (m *model) output(c *content) {
 		t.add(s.History(), at)
 	}
 	c.note, c.empty = styled(themes.Muted, strconv.Itoa(len(messages))), "No messages so far"
-	if s.Epoch.Format != journal.Events {
+	if !s.Epoch.Format.Narrated {
 		c.empty = "Only an event log holds messages"
 	}
 	if len(messages) > 0 {
@@ -41,7 +40,7 @@ func (t *transcript) add(h *replay.History, at replay.Position) {
 	step := h.Step(at)
 	if message := step.Entry.Detail; message.Text != "" {
 		role, glyph := markOf(message.Severity)
-		title := fmt.Sprintf("%s %s, entry %d  %s", glyph, message.Severity, step.Entry.Seq, journal.NameOf(message.URN))
+		title := fmt.Sprintf("%s %s, entry %d  %s", glyph, message.Severity, step.Entry.Seq, step.Entry.Format.Engine.ShortName(message.URN))
 		t.rows = append(t.rows, proseLine{role: role, text: title, enter: goTo(at, step.Node)})
 		t.rows = t.rows.add(themes.Text, "  ", h.Mask(message.Text), t.width)
 	}

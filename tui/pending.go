@@ -8,6 +8,7 @@ import (
 
 	"stacktail/journal/plain"
 	"stacktail/replay"
+	"stacktail/replay/words"
 	"stacktail/themes"
 )
 
@@ -20,7 +21,7 @@ func (m *model) pending(c *content) {
 		return op != nil && s.Outcome(op) == replay.Abandoned
 	})
 	// The delete of an old copy has its row already.
-	unstarted := slices.DeleteFunc(s.NeverStarted(), func(node *replay.Node) bool { return s.Status(node) == replay.OldCopy })
+	unstarted := slices.DeleteFunc(s.With(replay.NotStarted), func(node *replay.Node) bool { return s.Status(node) == replay.OldCopy })
 	c.note, c.empty = m.pendingNote(len(running)+len(inherited), len(copies), len(unstarted)), "Nothing is running"
 	if !s.Closed() {
 		unstarted = nil
@@ -36,7 +37,7 @@ func (m *model) pending(c *content) {
 		c.list(len(list), func(i int) row {
 			node := list[i]
 			l := marked("", s.Status(node)).column(themes.Text, node.Name(m.at), pendingEdge(c.width))
-			return row{l.add(roleOf(s.Status(node)), s.Describe(node)), inspect(node)}
+			return row{l.add(roleOf(s.Status(node)), words.Describe(s.Overview, node)), inspect(node)}
 		})
 	}
 	listNodes(inherited)
@@ -69,7 +70,7 @@ func (m *model) pendingNote(running, copies, unstarted int) line {
 		l = l.add(themes.Muted, " · ").add(themes.Updated, "quiet for "+plain.Duration(quiet.Truncate(time.Second)))
 	}
 	if unstarted > 0 {
-		l = l.add(themes.Muted, fmt.Sprintf(" · %d %s", unstarted, s.Word(replay.NotStarted)))
+		l = l.add(themes.Muted, fmt.Sprintf(" · %d %s", unstarted, words.Status(s.Moment, replay.NotStarted)))
 	}
 	if copies > 0 {
 		l = l.add(themes.Muted, " · "+plain.Count(copies, "old copy", "old copies"))
@@ -91,10 +92,10 @@ func (m *model) runningRow(op *replay.Operation, width int) row {
 
 func (m *model) oldCopyRow(old *replay.Instance, width int) row {
 	const named = 2
-	l := marked("", replay.OldCopy).column(themes.Text, old.Label(m.at), pendingEdge(width)).add(themes.Replaced, "awaits delete")
+	l := marked("", replay.OldCopy).column(themes.Text, words.Label(m.view().Moment, old), pendingEdge(width)).add(themes.Replaced, "awaits delete")
 	separator := "  blocked by "
 	for i, user := range old.RequiredBy(m.at, named+1) {
-		name := user.Instance.Label(m.at)
+		name := words.Label(m.view().Moment, user.Instance)
 		if i == named {
 			name = "…"
 		}

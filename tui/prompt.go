@@ -52,6 +52,8 @@ func (m *model) answer(msg tea.KeyPressMsg) {
 	case key == "esc" || key == interruptKey:
 		m.prompt = prompt{}
 		p.changed("")
+	case !m.ready():
+		m.edit(msg)
 	case key == "up":
 		m.moveCursor(-1)
 	case key == "down":

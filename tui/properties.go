@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/journal/property"
 	"stacktail/replay"
 	"stacktail/themes"
@@ -15,8 +15,8 @@ import (
 type propertyCache map[propertyKey]propertyRows
 
 type propertyKey struct {
-	before, after *journal.Resource
-	entry         *journal.Entry
+	before, after *entry.Resource
+	entry         *entry.Entry
 	diff, reveal  bool
 	width         int
 	redactor      *property.Redactor
@@ -40,7 +40,7 @@ func (m *model) propertiesOf(key propertyKey) propertyRows {
 func (k propertyKey) read() propertyRows {
 	var inputs, outputs []property.Line
 	options := property.Options{Reveal: k.reveal, Redactor: k.redactor}
-	comparison, err := journal.Compare(k.before, k.after)
+	comparison, err := entry.Compare(k.before, k.after)
 	switch {
 	case err != nil:
 	case k.entry != nil:
@@ -75,7 +75,7 @@ func (c *content) titled(title string, rows prose) {
 
 // changes adds what op changes, and reports whether that is anything.
 func (m *model) changes(c *content, op *replay.Operation) bool {
-	if op == nil || op.Op.Deletes() || op.Op == journal.Refresh && op.End > m.at {
+	if op == nil || op.Op.Deletes() || op.Op == entry.Refresh && op.End > m.at {
 		return false
 	}
 	after, hasOutputs := m.view().Produced(op)
@@ -87,7 +87,7 @@ func (m *model) changes(c *content, op *replay.Operation) bool {
 		rows.outputs = nil
 	}
 	inputs, outputs := "Changes to inputs", "Changes to outputs"
-	if op.Op == journal.Refresh {
+	if op.Op == entry.Refresh {
 		inputs, outputs = "Drift in inputs", "Drift in outputs"
 	}
 	c.titled(inputs, rows.inputs)
@@ -108,7 +108,7 @@ func (m *model) currentProperties(c *content, node *replay.Node, op *replay.Oper
 }
 
 // stateOf returns the state of the node's newest instance, or nil.
-func (m *model) stateOf(node *replay.Node) (state *journal.Resource) {
+func (m *model) stateOf(node *replay.Node) (state *entry.Resource) {
 	for _, instance := range node.Instances(m.at) {
 		state = cmp.Or(instance.State(m.at), state)
 	}

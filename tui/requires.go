@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"stacktail/replay"
+	"stacktail/replay/words"
 	"stacktail/themes"
 )
 
@@ -25,7 +26,7 @@ func (m *model) requires(c *content) {
 	limit := v.top + v.height + 100
 	for _, instance := range instances {
 		if len(instances) > 1 {
-			c.add(row{line: styled(themes.Replaced, instance.Label(m.at)+"  "+instance.Describe(m.at))})
+			c.add(row{line: styled(themes.Replaced, words.Label(m.view().Moment, instance)+"  "+words.Instance(m.view().Moment, instance))})
 		}
 		edges, knowledge := instance.Requires(m.at)
 		edges = uncertainFirst(edges)
@@ -79,15 +80,15 @@ func (m *model) edgeRow(e replay.Edge, doubt string, width int) row {
 	if e.Uncertain {
 		l = styled(themes.Updated, "  ◐ ")
 	}
-	l = l.column(themes.Text, e.Instance.Label(m.at), nameEdge(width))
+	l = l.column(themes.Text, words.Label(m.view().Moment, e.Instance), nameEdge(width))
 	if e.Uncertain {
 		l = l.add(themes.Updated, doubt+"  ")
 	}
 	node := e.Instance.Node
-	if state, status := e.Instance.Describe(m.at), m.view().Status(node); state != "current" {
+	if state, status := words.Instance(m.view().Moment, e.Instance), m.view().Status(node); state != "current" {
 		l = l.add(themes.Muted, state)
 	} else if !status.Quiet() {
-		l = l.add(roleOf(status), m.view().Describe(node))
+		l = l.add(roleOf(status), words.Describe(m.view().Overview, node))
 	}
 	return row{l, func(m *model) { m.visit(node) }}
 }

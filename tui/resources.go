@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stacktail/replay"
+	"stacktail/replay/words"
 	"stacktail/themes"
 )
 
@@ -58,7 +59,7 @@ func (m *model) resourceRow(r treeRow, width int) row {
 	l = l.column(role, node.Name(m.at), nameEdge(width))
 	// What needs a person has more to say than its type.
 	standing := m.standing(node)
-	if width >= widthWithTypes && (status < replay.Running || nameEdge(width)+typeWidth(width)+standing.width() <= width) {
+	if width >= widthWithTypes && (!status.Urgent() || nameEdge(width)+typeWidth(width)+standing.width() <= width) {
 		typ, room := node.Type(m.at), typeWidth(width)
 		// The end of a type says the most, so its package and then its module give way.
 		for narrow := room < roomForPackages; (narrow || len(typ) > room-2) && strings.Contains(typ, ":"); narrow = false {
@@ -78,7 +79,7 @@ func typeWidth(width int) int { return min(width*26/100, 36) }
 func (m *model) standing(node *replay.Node) line {
 	s := m.view()
 	status := s.Status(node)
-	l := styled(roleOf(status), s.Describe(node))
+	l := styled(roleOf(status), words.Describe(s.Overview, node))
 	op := s.Subject(node)
 	if hops := node.Hops(m.at); status == replay.Renamed && len(hops) > 0 && !s.Epoch.Preview {
 		return l.add(themes.Muted, " from "+hops[len(hops)-1].FromName())
@@ -92,7 +93,7 @@ func (m *model) standing(node *replay.Node) line {
 	case s.Epoch.Timed && op.End <= m.at && to > from && status < replay.OldCopy:
 		l = l.add(themes.Muted, " in "+m.age(op))
 	}
-	if status >= replay.Running {
+	if status.Urgent() {
 		l = l.add(themes.Text, "  "+s.waiters(op))
 	}
 	return l

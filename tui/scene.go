@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
 )
 
 // scene is the history at the entry in view, with what several panes derive from it.
@@ -34,7 +36,7 @@ func (s *scene) waiters(op *replay.Operation) string {
 	const most = 99
 	count, ok := s.waiting[op]
 	if !ok {
-		count = len(s.Waiters(op, most+1))
+		count = len(analysis.Waiters(s.Overview, op, most+1))
 		s.waiting[op] = count
 	}
 	word := "waiting"
@@ -74,5 +76,5 @@ func (m *model) length(ticks replay.Ticks, growing bool) string {
 	if growing && epoch.Timed {
 		ticks -= ticks % 1000
 	}
-	return epoch.Length(ticks)
+	return words.Length(epoch, ticks)
 }

@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/replay"
 	"stacktail/themes"
 )
@@ -13,8 +13,8 @@ func (m *model) drawScrubber(y int) {
 		return
 	}
 	columnOf := func(at replay.Position) int { return int(at-epoch.Start) * (width - 1) / max(1, epoch.Entries()) }
-	alarms := make([]journal.Severity, width)
-	epoch.Alarms(func(at replay.Position, severity journal.Severity) {
+	alarms := make([]entry.Severity, width)
+	epoch.Alarms(func(at replay.Position, severity entry.Severity) {
 		alarms[columnOf(at)] = max(alarms[columnOf(at)], severity)
 	})
 	l, here := styled(themes.Text, " "), columnOf(m.at)
@@ -27,7 +27,7 @@ func (m *model) drawScrubber(y int) {
 		switch {
 		case x == here:
 			role, glyph = themes.Accent, "◆"
-		case alarms[x] > journal.Info:
+		case alarms[x] > entry.Info:
 		case x < here:
 			role, glyph = themes.Muted, "━"
 		default:

@@ -4,19 +4,21 @@ import (
 	"slices"
 
 	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
 	"stacktail/themes"
 )
 
 // chart draws operations against the axis of an epoch.
 type chart struct {
-	*replay.Timing
+	*analysis.Timing
 	// left is the width of the labels, and columns that of the axis.
 	left, columns int
 }
 
 func (m *model) timeline(c *content) {
 	const slowestShown, lengthWidth = 5, 13
-	t := m.view().Timing(m.present())
+	t := analysis.Time(m.view().Moment, m.present())
 	if c.empty = "No operation has begun"; t.Epoch.Preview {
 		c.empty = "A preview runs no operations"
 	}
@@ -25,10 +27,10 @@ func (m *model) timeline(c *content) {
 	}
 	ch := chart{Timing: t, left: pendingEdge(c.width) + lengthWidth}
 	ch.columns = max(1, c.width-ch.left)
-	if c.note = styled(themes.Text, t.Epoch.Length(t.Elapsed)); !t.Epoch.Timed {
+	if c.note = styled(themes.Text, words.Length(t.Epoch, t.Elapsed)); !t.Epoch.Timed {
 		c.note = c.note.add(themes.Muted, " · a journal has no clock, so the axis is entries")
 	}
-	c.say(themes.Text, "", t.Load()+".")
+	c.say(themes.Text, "", words.Load(t)+".")
 	c.add(row{line: ch.concurrency()}, row{line: ch.idle()}, row{line: ch.axis()})
 
 	path, slowest := "◆ Critical path", t.Slowest(slowestShown)
@@ -61,7 +63,7 @@ func (ch chart) idle() line {
 }
 
 func (ch chart) axis() line {
-	end := " " + ch.Epoch.Length(ch.Elapsed)
+	end := " " + words.Length(ch.Epoch, ch.Elapsed)
 	return line(nil).padTo(ch.left).add(themes.Muted, "0 ").repeat(themes.Border, "─", ch.columns-2-len(end)).add(themes.Muted, end)
 }
 
@@ -80,7 +82,7 @@ func (ch chart) bar(op *replay.Operation) row {
 	if ch.IsCritical(op) {
 		mark, glyph = "◆ ", "█"
 	}
-	took := ch.Epoch.Length(ch.Took(op)) + " "
+	took := words.Length(ch.Epoch, ch.Took(op)) + " "
 	l := append(styled(themes.Accent, mark), marked("", status)...).column(themes.Text, op.Node.Name(ch.Position), ch.left-len(took))
 	from, to := ch.Extent(op, ch.Elapsed)
 	first := ch.Column(from, ch.columns)

@@ -112,7 +112,7 @@ func (m *model) jumpToNumber(text string) {
 	}
 }
 
-func isFailure(f *replay.Finding) bool { return f.Code == replay.OperationFailed }
+func isFailure(f *replay.Finding) bool { return f.IsFailure() }
 
 func (m *model) nextFailure(direction int) { m.nextFinding("failure", direction, isFailure) }
 

@@ -80,7 +80,7 @@ const (
 // rankOf counts what has not started as left over once the run is over.
 func rankOf(status replay.Status, over bool) int {
 	switch {
-	case status >= replay.Running:
+	case status.Urgent():
 		return urgentRank
 	case status == replay.NotStarted && !over:
 		return plannedRank
@@ -100,7 +100,7 @@ func (b *treeBuilder) build(o *replay.Overview, key treeKey, matches []bool, fol
 	clear(b.links)
 	b.rank(o)
 	// Before the run has touched anything, the list of what exists is all there is to see.
-	showQuiet := key.showUnchanged || matches != nil || o.Counts[replay.Idle] == b.present()
+	showQuiet := key.showUnchanged || matches != nil || o.Epoch.Start == o.Position
 	t := &tree{first: -1}
 	for rank, ids := range b.byRank {
 		for _, id := range ids {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/journal/plain"
 	"stacktail/replay"
 	"stacktail/themes"
@@ -29,7 +29,7 @@ func (m *model) earlierAlarms() []*replay.Finding {
 }
 
 func alarmsAmong(findings []*replay.Finding) []*replay.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f *replay.Finding) bool { return f.Severity == journal.Info })
+	return slices.DeleteFunc(slices.Clone(findings), func(f *replay.Finding) bool { return f.Severity == entry.Info })
 }
 
 // warnings lists the epoch's findings, the gravest first, and then earlier alarms, the latest first.
@@ -63,7 +63,7 @@ func (m *model) listFindings(c *content, count int, at func(int) *replay.Finding
 		if f.Epoch != m.place.epoch {
 			place = fmt.Sprintf("%d:%s", f.Epoch, place)
 		}
-		if f.Severity == journal.Info || f.Epoch != m.place.epoch {
+		if f.Severity == entry.Info || f.Epoch != m.place.epoch {
 			text = themes.Muted
 		}
 		return row{styled(role, glyph+" ").add(themes.Muted, fmt.Sprintf("%-4s ", place)).add(text, plain.Summary(f.What)), goTo(f.Position, f.Node)}

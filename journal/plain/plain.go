@@ -5,10 +5,8 @@ package plain
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -82,20 +80,12 @@ func Summary(s string) string {
 	return Line(strings.Join(strings.Fields(s), " "))
 }
 
-// colourTag matches a whole tag, then the pieces that a cut leaves of one.
-var colourTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<\{%[\w ]{0,24}%\}>|<\{%(?:[fb]g ?\d*|reset|bold|underline)?%?\}?|%\}>`)
-})
-
-// Uncoloured removes Pulumi's colour tags and terminal escape sequences.
+// Uncoloured removes terminal escape sequences.
 func Uncoloured(s string) string {
-	if strings.Contains(s, "<{%") || strings.Contains(s, "%}>") {
-		s = colourTag().ReplaceAllString(s, "")
-	}
 	if strings.Contains(s, "\x1b") {
 		s = ansi.Strip(s)
 	}
-	return strings.Clone(s)
+	return s
 }
 
 // JSON escapes the control characters that JSON allows inside strings but a
@@ -117,3 +107,6 @@ func JSON(text []byte) []byte {
 	}
 	return out
 }
+
+// Capitalised starts one of our own phrases with a capital letter.
+func Capitalised(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }

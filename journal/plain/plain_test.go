@@ -13,8 +13,8 @@ func ExampleLine() {
 }
 
 func ExampleUncoloured() {
-	fmt.Println(plain.Uncoloured("<{%fg 1%}>error: <{%reset%}>\x1b[1m100% of a <{%fg 3 cut%}> tag<{%res"))
-	// Output: error: 100% of a  tagres
+	fmt.Println(plain.Uncoloured("\x1b[31merror: \x1b[1m100% of it"))
+	// Output: error: 100% of it
 }
 
 func ExampleDuration() {

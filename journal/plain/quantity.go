@@ -2,6 +2,7 @@ package plain
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -42,4 +43,16 @@ func Size(bytes int64) string {
 	default:
 		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
 	}
+}
+
+// Some names the first most of count things, and counts the rest: "a, b and 3 more".
+func Some(count, most int, name func(index int) string) string {
+	names := make([]string, min(count, most))
+	for i := range names {
+		names[i] = name(i)
+	}
+	if count > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), count-most)
+	}
+	return strings.Join(names, ", ")
 }

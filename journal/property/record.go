@@ -47,12 +47,6 @@ func (v *Value) Sensitive() (secrets, credentials []string) {
 	return distinctive(found.secrets), distinctive(found.credentials)
 }
 
-// Masked returns both kinds of [Value.Sensitive] values in one list.
-func (v *Value) Masked() []string {
-	secrets, credentials := v.Sensitive()
-	return append(secrets, credentials...)
-}
-
 type sensitiveValues struct{ secrets, credentials []string }
 
 func (found *sensitiveValues) collect(v *Value, at scope) {

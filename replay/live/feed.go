@@ -56,9 +56,9 @@ func (s State) Now(present time.Time) time.Time {
 	return time.UnixMilli(s.History.Step(s.History.Last()).Clock).Add(s.Quiet(present))
 }
 
-// Fruitless reports whether the history has neither a resource nor an entry.
-func (s State) Fruitless() bool {
-	return s.History.Last() < 0 || int(s.History.Last()) < len(s.History.Epochs()) && s.History.At(s.History.Last()).Stack() == ""
+// HasNothingToShow reports whether the history has neither a resource nor an entry.
+func (s State) HasNothingToShow() bool {
+	return int(s.History.Last()) < len(s.History.Epochs()) && len(s.History.Nodes()) == 0
 }
 
 // Quiet is the time since anything was written.

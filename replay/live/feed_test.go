@@ -118,7 +118,7 @@ func TestHundredsOfRewrites(t *testing.T) {
 	for _, epoch := range h.Epochs() {
 		var name string
 		for i := range epoch.Entries() {
-			got := journal.NameOf(h.Step(epoch.Start + replay.Position(i) + 1).Entry.State.URN)
+			got := epoch.Format.Engine.ShortName(h.Step(epoch.Start + replay.Position(i) + 1).Entry.State.URN)
 			if i == 0 {
 				name, _, _ = strings.Cut(got, "-")
 			}

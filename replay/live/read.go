@@ -8,11 +8,12 @@ import (
 	"time"
 
 	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/watch"
 )
 
-// noisePatience is how long a followed file may hold nothing but noise, and not grow.
-const noisePatience = time.Second
+// noisePatience is how long after its last write a followed file may hold nothing but noise.
+const noisePatience = 5 * time.Second
 
 // arrival is something that the reader has found, for the replayer's goroutine to take.
 type arrival func(*replayer)
@@ -26,6 +27,8 @@ type reader struct {
 	loaded, grown, ended bool
 	// records and flaws count what the current input has held.
 	records, flaws int
+	// warned is true if one of those flaws is an engine's own text.
+	warned bool
 }
 
 func (r *reader) read(ctx context.Context) {
@@ -35,6 +38,8 @@ func (r *reader) read(ctx context.Context) {
 			r.open(in.Name)
 			if err := r.decode(in); err != nil {
 				r.end(err)
+			} else if r.records+r.flaws == 0 {
+				r.send(func(p *replayer) { p.log.AddEmptyInput() })
 			}
 		}
 		if r.sources.Piped {
@@ -59,7 +64,7 @@ func (r *reader) send(a arrival) {
 }
 
 func (r *reader) open(name string) {
-	r.records, r.flaws = 0, 0
+	r.records, r.flaws, r.warned = 0, 0, false
 	r.send(func(p *replayer) { p.log.Open(name) })
 }
 
@@ -77,8 +82,9 @@ func (r *reader) decode(in journal.Input) error {
 
 func (r *reader) add(records []journal.Record) {
 	for _, record := range records {
-		if record.IsFlaw() {
+		if notice, ok := record.(*entry.Notice); ok && notice.IsFlaw() {
 			r.flaws++
+			r.warned = r.warned || notice.FromEngine
 		} else {
 			r.records++
 		}
@@ -88,9 +94,10 @@ func (r *reader) add(records []journal.Record) {
 }
 
 func (r *reader) follow(ctx context.Context) error {
-	path, started := r.sources.Follow, time.Now()
+	path := r.sources.Follow
 	file := watch.Follow(ctx, path, watch.Options{Idle: func() {
-		if r.markLoaded(); r.flaws > 0 && r.records == 0 && !r.grown && time.Since(started) > noisePatience {
+		r.markLoaded()
+		if r.isHopeless() {
 			r.stop()
 		}
 	}})
@@ -105,6 +112,12 @@ func (r *reader) follow(ctx context.Context) error {
 		}
 		r.send(func(p *replayer) { p.log.Restart(cause) })
 	}
+}
+
+// isHopeless reports whether a followed file holds only noise, and is not being written. A
+// log may begin with an engine's warning, and get its first record much later.
+func (r *reader) isHopeless() bool {
+	return r.flaws > 0 && r.records == 0 && !r.grown && !r.warned && time.Since(r.sources.Modified) > noisePatience
 }
 
 func (r *reader) markLoaded() {

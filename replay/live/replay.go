@@ -11,10 +11,10 @@ import (
 )
 
 // How long entries wait behind a missing one before it counts as a gap. A
-// journal arrives out of order by design, while `up --json` has gaps by design.
+// format that skips numbers by design is not kept waiting for them.
 const (
-	journalPatience = 400 * time.Millisecond
-	eventPatience   = 20 * time.Millisecond
+	reorderPatience = 400 * time.Millisecond
+	skipPatience    = 20 * time.Millisecond
 )
 
 // holdBack times the wait for one missing entry.
@@ -33,9 +33,9 @@ func (b *holdBack) update(log *journal.Log) {
 	if b.expired != nil && b.epochs == len(log.Epochs) && b.entries == len(last.Entries) {
 		return
 	}
-	patience := journalPatience
-	if last.Format == journal.Events {
-		patience = eventPatience
+	patience := reorderPatience
+	if last.Format.SkipsNumbers {
+		patience = skipPatience
 	}
 	*b = holdBack{time.After(patience), len(log.Epochs), len(last.Entries)}
 }
@@ -73,14 +73,18 @@ func (p *replayer) run(arrivals <-chan arrival) {
 		}
 		if !p.loaded {
 			p.workAhead()
-		} else if p.hold.update(&p.log); !p.state.Loading || !p.log.Waiting() {
+			continue
+		}
+		p.hold.update(&p.log)
+		if !p.state.Loading || !p.log.Waiting() {
 			p.publish(arrivals)
 		}
 	}
 }
 
 func (p *replayer) add(records []journal.Record) {
-	if p.log.Add(records); p.loaded {
+	p.log.Add(records)
+	if p.loaded {
 		p.updated = time.Now()
 	}
 }
@@ -104,7 +108,8 @@ func (p *replayer) workAhead() {
 	if p.early != nil && p.early.Extend(&p.log) || len(p.log.Epochs) == 0 {
 		return
 	}
-	if p.early = nil; p.restarts < mostRestarts {
+	p.early = nil
+	if p.restarts < mostRestarts {
 		p.early, p.restarts = replay.New(&p.log), p.restarts+1
 	}
 }
@@ -122,7 +127,8 @@ func (p *replayer) publish(arrivals <-chan arrival) {
 		}
 		p.hold.update(&p.log)
 		started := time.Now()
-		if history = replay.New(&p.log); !p.state.Loading && !p.ended {
+		history = replay.New(&p.log)
+		if !p.state.Loading && !p.ended {
 			rebuilding = time.Since(started)
 		}
 		p.viewing.Lock()

@@ -1,0 +1,19 @@
+package journal
+
+import (
+	"stacktail/journal/entry"
+	"stacktail/journal/pulumi"
+)
+
+// engines are those whose input is read. The first is the one that a recording has if it names none.
+var engines = []entry.Engine{pulumi.Engine{}}
+
+// EngineNamed returns the engine that has an ID, as in [Header.Engine], or else the first.
+func EngineNamed(id string) entry.Engine {
+	for _, engine := range engines {
+		if engine.Terms().ID == id {
+			return engine
+		}
+	}
+	return engines[0]
+}

@@ -1,0 +1,115 @@
+package entry
+
+// Record is one thing that a [Reader] found. It is one of the types of this
+// package that have the method isRecord.
+type Record interface{ isRecord() }
+
+func (*Entry) isRecord()     {}
+func (*Snapshot) isRecord()  {}
+func (*Notice) isRecord()    {}
+func (*Header) isRecord()    {}
+func (*Exit) isRecord()      {}
+func (*Sensitive) isRecord() {}
+func (Several) isRecord()    {}
+func (InOrder) isRecord()    {}
+
+// Several is any number of records that one piece of text gave.
+type Several []Record
+
+// InOrder makes records that depend on what came before. It is called once,
+// after the records before it, and never at the same time as another.
+type InOrder func(emit func(Record))
+
+// Sensitive holds values that the input has in the clear, so that they can be
+// masked wherever else they turn up.
+type Sensitive struct {
+	// Secrets were marked as such by the engine, and Credentials only look like them.
+	Secrets, Credentials []string
+}
+
+// NoticeKind classifies a [Notice].
+type NoticeKind uint8
+
+// What a notice can be about.
+const (
+	// Broken is text that starts like a record and is not one.
+	Broken NoticeKind = iota
+	// PlainText is a line that does not start like a record.
+	PlainText
+	// PrintedError is a plain line that reports an error. The reason is the line itself.
+	PrintedError
+	// Unusable is something that is recognised and cannot be used. The reason says what it is.
+	Unusable
+	// EmptyInput is an input that holds nothing at all.
+	EmptyInput
+	// Newer is a state in a version that is not known.
+	Newer
+	// Resent is an entry that had arrived before.
+	Resent
+)
+
+// Notice is something in the input that is not an entry.
+type Notice struct {
+	Kind NoticeKind
+	// After is the highest sequence number that had arrived, or -1 if none had.
+	After  int64
+	Source string
+	Line   int
+	Reason string
+	// FromEngine marks plain text that an engine prints before or among its records.
+	FromEngine bool
+}
+
+// IsFlaw reports whether the notice stands for text that could not be read.
+func (n *Notice) IsFlaw() bool { return n.Kind != Newer && n.Kind != Resent }
+
+// Header is the first line of a recording.
+type Header struct {
+	Version int64 `json:"version"`
+	// Command is the engine's verb, such as "up", without any argument.
+	Command string `json:"command"`
+	// Started is in Unix milliseconds.
+	Started int64 `json:"started"`
+	// Engine is the [Terms.ID] of the tool that ran. It is empty in the earliest recordings.
+	Engine string `json:"engine,omitempty"`
+	// Stack names what was deployed, where the recorder knew that at the start.
+	Stack string `json:"stack,omitempty"`
+	// Commit and Branch are those of the git checkout that was deployed, if there was one.
+	Commit string `json:"commit,omitempty"`
+	Branch string `json:"branch,omitempty"`
+}
+
+// Exit is the last line of a recording whose command ended.
+type Exit struct {
+	Status int    `json:"status"`
+	Result Result `json:"result"`
+	// Ended is in Unix milliseconds.
+	Ended int64 `json:"ended"`
+	// Error is what a command that failed printed outside its events, where the recorder saw it.
+	Error string `json:"error,omitempty"`
+	// Lost says why events are missing, where the recorder knows that some are.
+	Lost string `json:"lost,omitempty"`
+}
+
+// Unfold passes on a record or, if it stands for others, each of those.
+func Unfold(record Record, emit func(Record)) {
+	switch r := record.(type) {
+	case nil:
+	case Several:
+		for _, inner := range r {
+			Unfold(inner, emit)
+		}
+	case InOrder:
+		r(func(inner Record) { Unfold(inner, emit) })
+	default:
+		emit(record)
+	}
+}
+
+// CannotUse returns the notice about something that is recognised and cannot be used.
+func CannotUse(reason string) *Notice { return &Notice{Kind: Unusable, Reason: reason} }
+
+// NewRun says that the entries after it belong to another run than any before it.
+type NewRun struct{}
+
+func (NewRun) isRecord() {}

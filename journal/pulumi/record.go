@@ -1,0 +1,115 @@
+package pulumi
+
+import (
+	"bytes"
+
+	json "github.com/goccy/go-json"
+
+	"stacktail/journal/entry"
+	"stacktail/journal/internal/intern"
+	"stacktail/journal/internal/spool"
+)
+
+// reading is what the readers of one series of inputs share.
+type reading struct {
+	keeper    entry.Keeper
+	strings   intern.Table[string]
+	providers intern.Table[*entry.Provider]
+	// byProperty is keyed by the hash of the JSON that it was read from.
+	byProperty intern.Table[[]entry.PropertyDependency]
+	events     eventFollower
+}
+
+// NewReaders begins the reading of a series of inputs.
+func (e Engine) NewReaders(s *spool.Spool) func() entry.Reader {
+	shared := &reading{keeper: entry.Keeper{Engine: e, Spool: s}}
+	return func() entry.Reader { return shared.newReader() }
+}
+
+func (shared *reading) newReader() *reader {
+	return &reader{shared: shared, strings: intern.Strings{Shared: &shared.strings}}
+}
+
+// reader is an [entry.Reader]. It decodes without copying, which saves a fifth
+// of the time, so a wire value's strings must go through strings to be kept.
+type reader struct {
+	shared  *reading
+	strings intern.Strings
+	// malformed is set when a part that is decoded late turns out to be.
+	malformed bool
+
+	// These are used again for each record.
+	wire                    wireRecord
+	operation               wireOperation
+	state, operated, listed wireResource
+	byProperty              map[string][]string
+	lastProvider            keptProvider
+}
+
+// wireRecord is the union of the members of Pulumi's streams, so that one pass
+// over a record both tells its format and decodes it.
+type wireRecord struct {
+	Kind     *int64        `json:"kind"`
+	Sequence *int64        `json:"sequence"`
+	State    *wireResource `json:"state"`
+
+	wireShipping
+	wireDraft
+	wireEvent
+}
+
+// unmarshal decodes into memory that it used for the record before, which would
+// otherwise be most of the garbage of a journal.
+func (c *reader) unmarshal(text []byte) (*wireRecord, error) {
+	w := &c.wire
+	c.operation = wireOperation{Resource: c.operated.emptied()}
+	*w = wireRecord{State: c.state.emptied(), wireShipping: wireShipping{Operation: &c.operation}}
+	err := json.UnmarshalOf(text, w, json.DecodeNoCopyString())
+	if c.state.URN == "" {
+		w.State = nil
+	}
+	if c.operation.Type == "" {
+		w.Operation = nil
+	}
+	// What seems absent may be there, and lack the member that would show it.
+	if w.Kind != nil && w.State == nil && w.Operation == nil && bytes.LastIndexByte(text, '{') > 0 {
+		*w = wireRecord{}
+		err = json.UnmarshalOf(text, w, json.DecodeNoCopyString())
+	}
+	return w, err
+}
+
+func (c *reader) Record(text []byte) (entry.Record, error) {
+	w, err := c.unmarshal(text)
+	isShipping, isDraft := w.SequenceID != nil, w.Sequence != nil && w.Kind != nil
+	if err != nil || !isShipping && !isDraft && !w.isEvent() {
+		return notAnEntry(text, err)
+	}
+	e := &entry.Entry{Raw: c.shared.keeper.Keep(text), Digest: entry.DigestOf(text)}
+	switch {
+	case isShipping:
+		err = c.shipping(w, e)
+	case isDraft:
+		c.draft(w, e)
+	default:
+		err = c.event(w, e, text)
+	}
+	if c.lateError() != nil || err != nil || e.Seq < e.Format.FirstSequence {
+		return nil, entry.ErrMalformed
+	}
+	if e.Format == eventFormat {
+		return c.shared.events.follow(e, text, w.stamp()), nil
+	}
+	return withSensitive(e, text), nil
+}
+
+// notAnEntry takes the error from decoding text, which it does not pass on because that would quote the input.
+func notAnEntry(text []byte, err error) (entry.Record, error) {
+	if notice := identifyUnusable(text); notice != nil {
+		return notice, nil
+	}
+	if err != nil {
+		return nil, entry.ErrMalformed
+	}
+	return nil, entry.ErrUnrecognised
+}

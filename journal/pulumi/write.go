@@ -1,0 +1,41 @@
+package pulumi
+
+import (
+	"stacktail/journal/internal/object"
+	"stacktail/journal/property"
+)
+
+// Numbered returns a journal entry with a sequence number in place of any that it had.
+func Numbered(journalEntry []byte, sequence int64) ([]byte, error) {
+	members, err := object.Parse(journalEntry)
+	members.Set("sequenceID", object.Encode(sequence))
+	return members.Text(), err
+}
+
+// EventCleaner makes the events of one run fit for a recording. The zero value is ready.
+type EventCleaner struct {
+	// revealed knows the secrets that events have shown so far, which a later message may quote.
+	revealed *property.Redactor
+}
+
+// Clean takes an event on one line. It leaves out configuration values, and
+// masks again the secrets that --show-secrets revealed. arrived is in Unix milliseconds.
+func (c *EventCleaner) Clean(event []byte, arrived int64) ([]byte, error) {
+	if secrets := plaintextSecrets(event); len(secrets) > 0 {
+		if c.revealed == nil {
+			c.revealed = property.NewRedactor(nil)
+		}
+		c.revealed.Learn(secrets, nil)
+	}
+	if mayHoldPlaintext(event) || c.revealed != nil {
+		event = dialect.Parse(event).BlindedWith(c.revealed)
+	}
+	members, err := object.Parse(event)
+	for i, m := range members {
+		if m.Name == "preludeEvent" || m.Name == "startDebuggingEvent" {
+			members[i].Value = []byte(`{"config":{}}`)
+		}
+	}
+	members.Set("arrived", object.Encode(arrived))
+	return members.Text(), err
+}

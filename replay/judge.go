@@ -1,0 +1,210 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"stacktail/journal/entry"
+)
+
+// judge decides how a run ended and what failed in it, from its messages, its
+// summary and its exit status.
+type judge struct {
+	*cursor
+	nodes    *nodeSet
+	operator *operator
+	reporter *reporter
+
+	evidence
+}
+
+// evidence is what the current epoch has shown so far.
+type evidence struct {
+	// runErrors are the positions of the errors that are about no one resource.
+	runErrors []Position
+	// verdict is the outcome that a message of the engine's own has announced.
+	verdict    entry.Result
+	hasErrors  bool
+	hasSummary bool
+	// changedUnseen is true if the engine has said that it changed the state without a step.
+	changedUnseen bool
+	// hasExit and reported keep a second closing of the epoch from repeating the first.
+	hasExit, reported bool
+	// incomplete is true once the epoch is known to lack entries.
+	incomplete bool
+}
+
+func (j *judge) reset() { j.evidence = evidence{} }
+
+func (j *judge) takeMessage(e *entry.Entry) {
+	p, message := j.epoch, e.Detail
+	p.messages = append(p.messages, j.now)
+	isError := message.Severity == entry.Error
+	j.hasErrors = j.hasErrors || isError
+	j.changedUnseen = j.changedUnseen || message.ChangesState
+	if message.Result != "" && j.verdict != entry.Canceled {
+		j.verdict = message.Result
+	}
+	node := j.nodes.nodeNamed(message.URN)
+	if node == nil && isError && message.URN != "" {
+		// A new resource whose inputs are refused has no step at all.
+		node = j.nodes.nodeFor(&entry.Resource{URN: message.URN}, nil)
+	}
+	if isError && (node == nil || node.Role == entry.Root) {
+		j.runErrors = append(j.runErrors, j.now)
+	}
+	if node == nil {
+		return
+	}
+	j.concern(node, nil)
+	node.messages = append(node.messages, j.now)
+	if message.Severity > entry.Info && !message.Ephemeral {
+		j.operator.complain(node, message.Severity)
+	}
+}
+
+func (j *judge) takeSummary(e *entry.Entry) {
+	j.hasSummary = true
+	j.epoch.result.set(j.now, cmp.Or(e.Detail.Result, j.inferredResult()))
+	j.epoch.countAtLeast(Unchanged, e.Detail.Unchanged, j.now)
+	j.failAccused()
+}
+
+// inferredResult is for an engine whose summary does not say how the run ended.
+// An error that a program merely logs fails nothing.
+func (j *judge) inferredResult() entry.Result {
+	neverFinished := func(node *Node) bool { return node.Role != entry.Root && j.isAccused(node) && !node.work.succeeded }
+	switch {
+	case j.verdict != "":
+		return j.verdict
+	case j.epoch.hasFailure || slices.ContainsFunc(j.epoch.involved, neverFinished):
+		return entry.Failed
+	default:
+		return entry.Succeeded
+	}
+}
+
+// isAccused reports whether an error names the node, and no failure has taken it up.
+func (j *judge) isAccused(node *Node) bool {
+	return slices.ContainsFunc(node.work.complaints, func(at Position) bool {
+		return j.steps[at].Entry.Detail.Severity == entry.Error
+	})
+}
+
+// failAccused marks every resource that an error names, once the run is known to have failed.
+// A failure while inputs are checked or compared, or in a preview, has no entry but that error.
+func (j *judge) failAccused() {
+	if result := j.epoch.result.latest(); result != entry.Failed && result != entry.Canceled {
+		return
+	}
+	for _, node := range j.epoch.involved {
+		if node.Role != entry.Root && j.isAccused(node) {
+			j.operator.failWithoutEntry(node)
+		}
+	}
+}
+
+// takeFinalState is given the nodes whose changes only the final state showed.
+func (j *judge) takeFinalState(missed []*Node) {
+	missed = slices.DeleteFunc(missed, func(node *Node) bool { return !node.Role.IsCounted() })
+	if len(missed) > 0 && !j.changedUnseen {
+		j.incomplete = true
+		j.reporter.reportMissedChanges(missed)
+	}
+}
+
+func (j *judge) takeExit(exit *entry.Exit) {
+	if j.hasExit {
+		return
+	}
+	j.hasExit = true
+	p := j.epoch
+	if said := p.result.latest(); said == "" || said == entry.Succeeded {
+		p.result.set(j.now, cmp.Or(j.resultOf(exit), said))
+	}
+	// A command that failed before it began has no entries to lose.
+	endsEarly := !j.hasSummary && p.Format.Narrated && !p.Format.EndsWithoutSummary || p.applied == 0 && exit.Status == 0
+	if !j.incomplete && (exit.Lost != "" || endsEarly) {
+		j.incomplete = true
+		j.reporter.reportEarlyEnd(exit.Lost)
+	}
+}
+
+// resultOf never takes a non-zero status for a success.
+func (j *judge) resultOf(exit *entry.Exit) entry.Result {
+	p := j.epoch
+	// Recordings that name no engine are from a recorder that could not always tell a declined prompt.
+	declined := p.Preview && p.Header != nil && p.Header.Engine == "" && p.Header.Command != p.Terms().Preview &&
+		j.hasSummary && !j.hasErrors && !j.incomplete
+	switch {
+	case exit.Status == 0:
+		return exit.Result
+	case exit.Result == entry.Canceled || declined:
+		return entry.Canceled
+	default:
+		return entry.Failed
+	}
+}
+
+// reportFailures covers what made a run fail besides its operations: its program, a policy or the engine.
+func (j *judge) reportFailures() {
+	p := j.epoch
+	if p.result.latest() == "" && j.verdict != "" && (p.ended || p.Format.EndsWithoutSummary) {
+		p.result.set(j.now, j.verdict)
+	}
+	j.failAccused()
+	result := p.result.latest()
+	exitedBadly := p.Exit != nil && p.Exit.Status != 0
+	if j.reported || result != entry.Failed && result != entry.Canceled && (result != "" || !p.ended || !j.hasErrors) {
+		return
+	}
+	// The engine's own verdict adds nothing to a failure that has a cause.
+	causes := slices.DeleteFunc(slices.Clone(j.runErrors), func(at Position) bool { return j.steps[at].Entry.Detail.OnlyVerdict })
+	outside := j.errorOutsideEntries()
+	switch {
+	case len(causes) > 0 || outside != "":
+		j.reporter.reportFailedRun(causes, outside)
+	case p.hasFailure || j.operator.hasAwaited:
+		return
+	case result == entry.Failed && j.verdict != entry.Canceled:
+		j.reporter.reportFailedRun(j.runErrors, "")
+	case exitedBadly || j.verdict == entry.Canceled:
+		j.reporter.reportCanceledRun(j.runErrors)
+	default:
+		return
+	}
+	j.reported = true
+}
+
+// errorOutsideEntries is what the recorder saw the command print, unless a message says the same.
+func (j *judge) errorOutsideEntries() string {
+	p := j.epoch
+	if p.Exit == nil || p.Exit.Error == "" || p.result.latest() == entry.Canceled {
+		return ""
+	}
+	if j.repeatsAMessage(p.Exit.Error) {
+		return ""
+	}
+	return p.Exit.Error
+}
+
+// repeatsAMessage reports whether the first line of a printed error is in one of the epoch's errors.
+func (c *cursor) repeatsAMessage(printed string) bool {
+	line, _, _ := strings.Cut(printed, "\n")
+	line = strings.TrimSpace(strings.TrimPrefix(line, "error:"))
+	return slices.ContainsFunc(c.epoch.messages, func(at Position) bool {
+		message := c.steps[at].Entry.Detail
+		return message.Severity == entry.Error && strings.Contains(message.Text, line)
+	})
+}
+
+// reportOutages finds what the run deleted in order to replace it, and did not make again.
+func (j *judge) reportOutages() {
+	for _, node := range j.epoch.involved {
+		if deleted := node.work.deletedFirst; deleted != nil && !j.epoch.Preview {
+			j.nodes.touch(node)
+			j.reporter.reportNotRecreated(deleted)
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package replay
+
+import (
+	"slices"
+
+	"stacktail/journal/entry"
+)
+
+// finalStateNote is the text of the entry that stands for the state after a run.
+const finalStateNote = "the state after the run"
+
+// reconcile compares what the entries of an inexact format have reported with
+// the state that was taken after them. Where the two differ, the state wins.
+func (re *replayer) reconcile() {
+	p := re.epoch
+	missed := re.missedSteps()
+	if len(missed) > 0 || p.applied == 0 {
+		// It has a position of its own, so that what the entries said can still be seen.
+		note := &entry.Entry{
+			Format: p.Format, Seq: re.sequence(re.now) + 1, Kind: entry.Note, Detail: &entry.Detail{Text: finalStateNote},
+		}
+		re.advance(Step{Entry: note, Clock: re.steps[re.now].Clock})
+	}
+	var nodes []*Node
+	for _, e := range missed {
+		re.list.inexact.set(re.now, true)
+		op := re.operator.catchUp(e)
+		if re.judge.changedUnseen {
+			re.operator.uncount(op) // The engine has counted all the steps that there were.
+		}
+		nodes = append(nodes, op.Node)
+		re.names.settleNames()
+	}
+	re.pending.closePending(func(f *pendingFact) bool { return f.ofBase && p.isSettled(f) })
+	re.judge.takeFinalState(nodes)
+}
+
+// missedSteps makes an entry for each change that the final state shows and that no entry reported.
+func (re *replayer) missedSteps() (missed []*entry.Entry) {
+	p := re.epoch
+	if p.Preview && p.Header == nil {
+		return nil // It changed nothing, so the state after it is only the next base.
+	}
+	matched := map[*slot]bool{}
+	for _, r := range p.final.Resources {
+		if e := re.missedStepOf(r, matched); e != nil {
+			missed = append(missed, e)
+		}
+	}
+	for _, s := range slices.Concat(re.list.fresh, re.list.base) {
+		// Not every engine keeps in its state what it has deleted and means to replace.
+		if s.current != nil && !matched[s] && !s.current.resource.PendingReplacement {
+			missed = append(missed, missedDelete(s.current.resource))
+		}
+	}
+	for _, e := range missed {
+		e.Format, e.Kind, e.Instant = p.Format, entry.Success, true
+	}
+	return missed
+}
+
+// missedStepOf returns the step that gave the final state r, or nil if the entries account for it.
+func (re *replayer) missedStepOf(r *entry.Resource, matched map[*slot]bool) *entry.Entry {
+	var holders []*version
+	if n := re.names.byURN[r.URN]; n != nil {
+		holders = n.target().holders
+	}
+	for _, v := range holders {
+		// An entry may report a resource without its ID.
+		if known := v.resource; !matched[v.slot] && (known.ID == r.ID || known.ID == "" && known.Delete == r.Delete) {
+			matched[v.slot] = true
+			if !known.LacksReferences && known.Modified != r.Modified && !re.nodes.wasReached(v.slot.instance.Node) {
+				return &entry.Entry{Op: entry.Update, State: r, Old: known, Remove: entry.Ref{By: entry.ByOld}}
+			}
+			return nil
+		}
+	}
+	if len(holders) == 0 && !re.list.hasBase.latest() && !re.nodes.isExpected(r.URN) {
+		return nil // Without a base, it may have been there all along.
+	}
+	if i := slices.IndexFunc(holders, func(v *version) bool { return !v.resource.Delete }); i >= 0 && !r.Delete {
+		old := holders[i].resource
+		return &entry.Entry{Op: entry.CreateReplacement, State: r, Old: old, MarkDelete: entry.Ref{By: entry.ByOld}}
+	}
+	return &entry.Entry{Op: entry.Create, State: r}
+}
+
+func missedDelete(r *entry.Resource) *entry.Entry {
+	old := *r
+	e := &entry.Entry{Op: entry.Delete, Old: &old, Remove: entry.Ref{By: entry.ByOld}}
+	if r.Delete {
+		e.Op = entry.DeleteReplaced
+	}
+	return e
+}

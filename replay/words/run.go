@@ -1,0 +1,100 @@
+package words
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"stacktail/journal/entry"
+	"stacktail/journal/plain"
+	"stacktail/replay"
+	"stacktail/replay/analysis"
+)
+
+// Title says what kind of run an epoch is: "preview", "update", "destroy" or "journal".
+func Title(p *replay.Epoch) string {
+	terms := p.Terms()
+	switch {
+	case p.Preview:
+		return terms.Preview
+	case p.Header != nil && p.Header.Command != terms.UpdateCommand:
+		return cmp.Or(p.Header.Command, terms.Update)
+	case p.Header != nil || p.Format.Narrated:
+		return terms.Update
+	default:
+		return p.Format.Name
+	}
+}
+
+// Length writes a length in the epoch's unit.
+func Length(p *replay.Epoch, t replay.Ticks) string {
+	if p.Timed {
+		return plain.Duration(time.Duration(t) * time.Millisecond)
+	}
+	return plain.Count(int(t), "entry", "entries")
+}
+
+// Outcome says how the run stands, and how long it has taken: "failed after 6s".
+func Outcome(o *replay.Overview, elapsed replay.Ticks) string {
+	p, state := o.Epoch, string(o.Result())
+	switch {
+	case p.NeverBegan() && o.Closed() && len(o.Operations()) == 0 && p.Exit.Status != 0:
+		return fmt.Sprintf("%s: %s exited with status %d before it began", state, p.Terms().Title, p.Exit.Status)
+	case p.NeverBegan() && o.Closed():
+		return state + ", and its steps were not recorded"
+	case p.Entries() == 0:
+		return "no entries"
+	case o.Result() == entry.Failed && o.Count(replay.Failed) == 0 && o.Count(replay.Awaited) > 0:
+		state = "stopped to await its provider"
+	case o.Closed():
+		state = cmp.Or(state, "stops")
+	}
+	if p.Format.Narrated && !p.Timed {
+		return cmp.Or(state, "in progress")
+	}
+	return cmp.Or(state, "in progress") + " after " + Length(p, elapsed)
+}
+
+// Total is one of a run's counts.
+type Total struct {
+	Status replay.Status
+	// Text is the count with its words: "3 created".
+	Text string
+}
+
+// Totals lists the counts that are not zero, the gravest first.
+func Totals(o *replay.Overview) (totals []Total) {
+	oldCopy := o.Epoch.Terms().OldCopy
+	for _, status := range replay.Statuses() {
+		count, name := o.Count(status), Status(o.Moment, status)
+		switch {
+		case count == 0:
+			continue
+		case status == replay.OldCopy:
+			name = "with " + WithArticle(oldCopy)
+		case status == replay.CleanedUp && count > 1:
+			name = strings.Replace(name, oldCopy, o.Epoch.Terms().OldCopies, 1)
+		}
+		totals = append(totals, Total{status, fmt.Sprintf("%d %s", count, name)})
+	}
+	return totals
+}
+
+// Tally joins the totals into one phrase.
+func Tally(o *replay.Overview) string {
+	var parts []string
+	for _, total := range Totals(o) {
+		parts = append(parts, total.Text)
+	}
+	return cmp.Or(strings.Join(parts, ", "), "no resources")
+}
+
+// Load says how busy the run was: "At most 8 operations ran at once; idle for 3s".
+func Load(t *analysis.Timing) string {
+	load := "At most " + plain.Count(t.Concurrency(1)[0], "operation", "operations") + " ran at once"
+	if idle := t.IdleTotal(); idle > 0 {
+		load += "; idle for " + Length(t.Epoch, idle)
+	}
+	return load
+}

@@ -1,0 +1,130 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"stacktail/journal/entry"
+	"stacktail/journal/plain"
+	"stacktail/journal/property"
+	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
+)
+
+// whatChanged gives the destructive changes in the open, and the others in a collapsed section for each kind.
+func (r postMortem) whatChanged() {
+	changes := slices.DeleteFunc(slices.Clone(r.changes), func(c analysis.Change) bool {
+		return c.Effect == replay.Renamed && !r.Epoch.Preview // Those have a section of their own.
+	})
+	harmless := slices.IndexFunc(changes, func(c analysis.Change) bool { return c.Harm == analysis.Harmless })
+	if harmless < 0 {
+		harmless = len(changes)
+	}
+	r.destructive(changes[:harmless])
+	if harmless == len(changes) {
+		return
+	}
+	r.section("Other changes")
+	var titles []string
+	groups := map[string][]analysis.Change{}
+	for _, c := range changes[harmless:] {
+		title := words.Status(r.Moment, c.Effect)
+		if r.Outcome(c.Operation) != replay.Succeeded || r.Status(c.Node) == replay.Failed {
+			title = "attempted"
+		}
+		if groups[title] == nil {
+			titles = append(titles, title)
+		}
+		groups[title] = append(groups[title], c)
+	}
+	// What alters a resource matters more than what only adds one.
+	created := words.Status(r.Moment, replay.Created)
+	if i := slices.Index(titles, created); i >= 0 {
+		titles = append(slices.Delete(titles, i, i+1), created)
+	}
+	for _, title := range titles {
+		r.say("<details><summary>", plain.Capitalised(title), "</summary>")
+		within(r.page, sizeAfterChanges, groups[title], "resources", func(c analysis.Change) { r.diff(c, true) })
+		r.say("</details>")
+	}
+}
+
+func (r postMortem) destructive(changes []analysis.Change) {
+	if len(changes) == 0 {
+		return
+	}
+	r.section(fmt.Sprintf("Destructive changes (%d)", len(changes)))
+	r.say("| Resource | Type | Change | Required by |")
+	r.line("|---|---|---|---|")
+	within(r.page, sizeAfterTable, changes, "destructive changes", func(c analysis.Change) {
+		cells := []string{r.name(c.Node), code(c.Node.Type(r.Position)), r.describe(c), r.endangered(c, mostItems/4)}
+		r.line("| ", strings.Join(each(cells, cell), " | "), " |")
+	})
+	replaced := slices.DeleteFunc(slices.Clone(changes), func(c analysis.Change) bool { return c.Operation.After == nil })
+	within(r.page, sizeAfterChanges, replaced, "diffs", func(c analysis.Change) { r.diff(c, false) })
+}
+
+// describe is Markdown, in which the names of properties are code.
+func (r postMortem) describe(c analysis.Change) string {
+	description := words.Describe(r.Overview, c.Node)
+	if r.Status(c.Node) == replay.Failed && r.Epoch.Preview {
+		description = words.Status(r.Moment, c.Effect) + ", but " + description
+	}
+	reason := words.ReplacementReason(r.Moment, c.Node)
+	before, after, found := strings.Cut(description, reason)
+	if reason == "" || !found {
+		return plainWords(description)
+	}
+	preposition, cause, _ := strings.Cut(reason, " ")
+	return plainWords(before) + preposition + " " + code(cause) + plainWords(after)
+}
+
+func (r postMortem) endangered(c analysis.Change, most int) string {
+	return inline(analysis.Endangered(c, math.MaxInt), most, r.name)
+}
+
+// diff writes what a change does to its resource's properties. Unless always is set, it writes nothing if that is nothing.
+func (r postMortem) diff(c analysis.Change, always bool) {
+	lines, err := r.diffLines(c.Operation)
+	if len(lines) == 0 && err == nil && !always {
+		return
+	}
+	r.say(r.name(c.Node), " (", code(c.Node.Type(r.Position)), "): ", r.describe(c))
+	if err != nil {
+		r.say("Its diff cannot be shown: ", code(err.Error()))
+	} else if len(lines) > 0 {
+		r.block("diff", lines, len(lines))
+	}
+}
+
+func (r postMortem) diffLines(op *replay.Operation) (lines []string, err error) {
+	// One diff may take a tenth of the report.
+	const mostBytes, longestLine = 100 << 10, 2000
+	if op.After == nil {
+		return nil, nil
+	}
+	comparison, err := entry.Compare(op.Before, op.After)
+	if err != nil {
+		return nil, err
+	}
+	before, after := comparison.OldInputs, comparison.NewInputs
+	if op.Op == entry.Refresh && (comparison.OldOutputs != nil || comparison.NewOutputs != nil) {
+		before, after = comparison.OldOutputs, comparison.NewOutputs
+	}
+	size, left := 0, 0
+	for line := range comparison.View(property.Options{Redactor: r.History().Redactor()}).DiffSeq(before, after) {
+		if size > mostBytes {
+			left++
+			continue
+		}
+		text := shortened(line.Mark.String()+" "+strings.Repeat("  ", line.Depth)+line.Text, longestLine-8)
+		lines, size = append(lines, text), size+len(text)+1
+	}
+	if left > 0 {
+		lines = append(lines, "  … and "+plain.Count(left, "more line", "more lines"))
+	}
+	return lines, nil
+}
