@@ -101,7 +101,7 @@ func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 			"a time on each line":                   prefixed(clean, "2027-01-01T10:00:00.1234567Z "),
 			"a job, a step and a time on each line": prefixed(clean, "deploy\tRun it\t2027-01-01T10:00:00.1234567Z "),
 			"a service on each pretty line":         prefixed(eachLine(clean, indented), "deploy-1  | "),
-			"an unknown prefix":                     prefixed(clean, "step 3/4 >> "),
+			"an unknown prefix":                     base + prefixed(records, "step 3/4 >> "),
 			"pretty-printed":                        eachLine(clean, indented),
 			"sorted keys": eachLine(clean, func(line []byte) []byte {
 				var members map[string]json.RawMessage
