@@ -1,6 +1,10 @@
 package replay
 
-import "stacktail/journal/entry"
+import (
+	"time"
+
+	"stacktail/journal/entry"
+)
 
 // Epoch is one run, from its base to its last entry.
 type Epoch struct {
@@ -76,6 +80,14 @@ func (p *Epoch) HasFinal() bool { return p.final != nil }
 
 // NeverBegan reports whether the epoch is a recorded command that ended without a single entry of its own.
 func (p *Epoch) NeverBegan() bool { return p.Exit != nil && p.applied == 0 }
+
+// Resolution is how far the epoch's times may be off, or 0 if each entry was timed as it came.
+func (p *Epoch) Resolution() time.Duration {
+	if p.Header == nil {
+		return 0
+	}
+	return time.Duration(p.Header.Resolution) * time.Millisecond
+}
 
 // Terms are the words of the epoch's engine.
 func (p *Epoch) Terms() *entry.Terms { return p.Format.Engine.Terms() }

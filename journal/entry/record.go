@@ -77,6 +77,12 @@ type Header struct {
 	// Commit and Branch are those of the git checkout that was deployed, if there was one.
 	Commit string `json:"commit,omitempty"`
 	Branch string `json:"branch,omitempty"`
+	// Update identifies a run that was started elsewhere. Two recordings with the same one are of one run.
+	Update string `json:"update,omitempty"`
+	// Resolution is how far its times may be off, in milliseconds. It is 0 if the recorder saw each entry as it came.
+	Resolution int64 `json:"resolution,omitempty"`
+	// Shared marks a copy from which the values of properties have been removed.
+	Shared bool `json:"shared,omitempty"`
 }
 
 // Exit is the last line of a recording whose command ended.

@@ -29,10 +29,17 @@ func Title(p *replay.Epoch) string {
 
 // Length writes a length in the epoch's unit.
 func Length(p *replay.Epoch, t replay.Ticks) string {
-	if p.Timed {
-		return plain.Duration(time.Duration(t) * time.Millisecond)
+	length, resolution := time.Duration(t)*time.Millisecond, p.Resolution()
+	switch {
+	case !p.Timed:
+		return plain.Count(int(t), "entry", "entries")
+	case resolution == 0:
+		return plain.Duration(length)
+	case length < resolution:
+		return "under " + plain.Duration(resolution)
+	default:
+		return "about " + plain.Duration(length.Round(time.Second))
 	}
-	return plain.Count(int(t), "entry", "entries")
 }
 
 // Outcome says how the run stands, and how long it has taken: "failed after 6s".
