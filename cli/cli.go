@@ -41,10 +41,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	root := a.followCommand()
-	root.AddCommand(
-		a.replayCommand(), a.runCommand(), a.recordCommand(), a.listCommand(), a.demoCommand(),
-		a.showCommand(), a.checkCommand(), a.exportCommand(), a.reportCommand(),
-	)
+	a.addCommands(root, a.runCommand(), a.recordCommand(), a.demoCommand())
 	root.Version, root.SilenceErrors, root.SilenceUsage = buildVersion(), true, true
 	root.SetArgs(append([]string{}, args...)) // Cobra reads os.Args if given nil.
 	root.SetOut(stdout)
@@ -61,13 +58,6 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w\nFor help, run `%s --help`", err, cmd.CommandPath())
-}
-
-func needsFiles(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return usageError(cmd, errors.New("name at least one file, or - for standard input"))
-	}
-	return nil
 }
 
 func (a *app) warn(message string) {

@@ -136,3 +136,10 @@ func (a *app) stat(path string) (fs.FileInfo, error) {
 	}
 	return os.Stat(path)
 }
+
+func needsFiles(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return usageError(cmd, errors.New("name at least one file, or - for standard input"))
+	}
+	return nil
+}
