@@ -26,6 +26,14 @@ type Options struct {
 	Newer <-chan *live.Feed
 	// Deployment is the run that Ctrl-C interrupts, or nil.
 	Deployment Deployment
+	// Notice is a sentence that the banner shows while it has nothing graver to say.
+	Notice string
+	// Trouble says what keeps the feed from being current, or returns "". It is called for each frame.
+	Trouble func() string
+	// Archive is nil if earlier runs are not to be used.
+	Archive Archive
+	// Pick opens the picker over the Archive's runs at the start.
+	Pick bool
 }
 
 // Deployment is a Pulumi command that was started beside the UI.
