@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"crypto/rand"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,19 +46,15 @@ func (r heldRun) awaitRaw(text string) {
 	eventually(r.t, text, func() bool { return strings.Contains(r.Raw(), text) })
 }
 
-// awaitKeyboard types until the engine's pty echoes, and erases that. The UI
-// reads on for a moment as it closes, to take the terminal's late replies.
+// awaitKeyboard waits until output gets through from the engine's pty, which is when keys get to it.
+// The UI reads on for a moment as it closes, to take the terminal's late replies.
 func (r heldRun) awaitKeyboard() {
-	const eraseLine = "\x15"
-	for _, keys := range []string{eraseLine + "@", eraseLine} {
-		eventually(r.t, "the engine to have the keyboard", func() bool {
-			if strings.Contains(r.Screen(), "@") == strings.Contains(keys, "@") {
-				return true
-			}
-			r.Type(keys)
-			return false
-		})
-	}
+	mark := rand.Text()
+	tty, err := os.OpenFile(strings.TrimSpace(read(r.t, r.directory, "tty")), os.O_WRONLY|syscall.O_NOCTTY, 0)
+	must(r.t, err)
+	_, err = tty.WriteString(mark)
+	must(r.t, err, tty.Close())
+	r.awaitRaw(mark)
 }
 
 func testRun(t *testing.T, binary string) {

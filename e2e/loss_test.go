@@ -10,6 +10,7 @@ import (
 
 	"stacktail/e2e/rig"
 	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
 func (s *shop) exit() journal.Exit {
@@ -28,7 +29,7 @@ func TestFailureBeforeAnyEvent(t *testing.T) {
 	s.Env = append(s.Env, "PULUMI_CONFIG_PASSPHRASE=wrong")
 	s.wantExit(s.onTerminal("run", "--", "pulumi", "up"), false, "incorrect passphrase")
 	s.wantText(s.exit().Error, "incorrect passphrase")
-	if exit := s.exit(); exit.Result != journal.Failed || exit.Lost != "" {
+	if exit := s.exit(); exit.Result != entry.Failed || exit.Lost != "" {
 		t.Errorf("%+v", exit)
 	}
 }
@@ -38,7 +39,7 @@ func TestAnErrorInTheEventsIsNotRepeated(t *testing.T) {
 	s.Named("db").Error = "the database is busy"
 	for _, display := range []string{"--diff=false", "--diff"} {
 		s.record("up", "--yes", display)
-		if exit := s.exit(); exit.Result != journal.Failed || exit.Error != "" || exit.Lost != "" {
+		if exit := s.exit(); exit.Result != entry.Failed || exit.Error != "" || exit.Lost != "" {
 			t.Errorf("%s: %+v", display, exit)
 		}
 	}

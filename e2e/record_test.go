@@ -29,7 +29,7 @@ func TestLifeOfAStack(t *testing.T) {
 	if requires := failed.named("db").Requires; len(requires) != 2 || !requires[0].Uncertain || !requires[1].Uncertain {
 		t.Errorf("db should perhaps require both firewalls: %+v", requires)
 	}
-	s.wantText(s.output("stacktail", "report", s.newest()), "the database is busy", "An old copy of `firewall`")
+	s.wantText(s.output("stacktail", "report", s.newest()), "the database is busy", "`firewall` has an old copy")
 
 	s.Named("db").Error = ""
 	s.wantAlarms(s.deploy("update"))

@@ -33,7 +33,7 @@ func TestReviewBeforeSayingYes(t *testing.T) {
 		return strings.Contains(terminal.Screen(), "> yes")
 	})
 	terminal.Type(enter)
-	s.wantExit(terminal, true, " created", "recorded in")
+	s.wantExit(terminal, true, "5 created", "recorded in")
 	s.wantAlarms(s.verify())
 	for _, status := range []string{"working", "clear"} {
 		if n := strings.Count(terminal.Raw(), "\x1b]7501;state="+status+":id=pulumi/operation"); n != 2 {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -173,7 +174,10 @@ func TestKillingTheProvider(t *testing.T) {
 	s.awaitRecorded("stacktailExit")
 	terminal.Type("q")
 	s.wantExit(terminal, false, "recorded in")
-	s.wantAlarms(s.verify(), "operation-failed")
+	// Pulumi sometimes reports the provider's end as a second error.
+	if alarms := s.verify().alarms(); !slices.Equal(slices.Compact(alarms), []string{"operation-failed"}) {
+		t.Errorf("the alarms are %v", alarms)
+	}
 }
 
 func (s *shop) kill(pidFile string) {

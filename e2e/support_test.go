@@ -293,6 +293,6 @@ func (s *shop) wantText(text string, parts ...string) {
 func (s *shop) wantAlarms(shown state, codes ...string) {
 	s.t.Helper()
 	if !slices.Equal(shown.alarms(), codes) {
-		s.t.Errorf("the findings are %+v, and should be %v", shown.Findings, codes)
+		s.t.Errorf("the alarms are %v, and should be %v: %+v", shown.alarms(), codes, shown.Findings)
 	}
 }

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,17 +33,17 @@ func TestPromptAnsweredYes(t *testing.T) {
 	terminal.Type(up)
 	s.must(terminal.Await("> yes"))
 	terminal.Type(enter)
-	s.must(terminal.Await("● live", "4/6", "● db ", "create not started", "not known yet"))
+	s.must(terminal.Await("● live", "3/5", "● db ", "create not started", "not known yet"))
 	s.release()
-	s.must(terminal.Await("✔ succeeded", "6/6"))
+	s.must(terminal.Await("✔ succeeded", "5/5"))
 	terminal.Type("h")
 	s.must(terminal.Await("paused"))
 	terminal.Type("q")
 	s.wantExit(
 		terminal,
 		true,
-		"shop/dev up succeeded",
-		"6 created",
+		"shop/dev update succeeded",
+		"5 created",
 		`url: "https://shop.example"`,
 		"dbPassword: [secret]",
 		"recorded in",
@@ -56,7 +57,7 @@ func TestPromptAnsweredNo(t *testing.T) {
 	s.must(terminal.Await(question, "> no"))
 	terminal.Type(enter)
 	s.wantExit(terminal, false, "confirmation declined")
-	if shown := s.verify(); len(shown.Resources) > 0 || len(shown.alarms()) > 0 {
+	if shown := s.verify(); len(shown.Resources) > 0 || !slices.Equal(shown.alarms(), []string{"canceled"}) {
 		t.Errorf("nothing should have happened: %+v", shown)
 	}
 	s.wantText(s.output("stacktail", "list"), "canceled")

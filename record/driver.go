@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
 // Driver reads a command line of one engine: the program, and at least one
@@ -42,7 +42,7 @@ type Description struct {
 // Outcome is how a deployment ended.
 type Outcome struct {
 	Status int
-	Result journal.Result
+	Result entry.Result
 	// Ended is by the recording's [Clock]. The zero time means now.
 	Ended time.Time
 	// Error is what the engine printed of a failure outside its events. It is masked and shortened.

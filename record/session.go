@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
 // ErrInterrupted is the error for a process or a question that an interrupt came before.
@@ -105,9 +106,9 @@ func (s *Session) run() {
 	s.NoteSaving()
 	switch {
 	case errors.Is(err, ErrInterrupted):
-		outcome = Outcome{Status: statusInterrupted, Result: journal.Canceled}
+		outcome = Outcome{Status: statusInterrupted, Result: entry.Canceled}
 	case err != nil:
-		outcome, s.err = Outcome{Status: statusNotStarted, Result: journal.Failed, Error: err.Error()}, err
+		outcome, s.err = Outcome{Status: statusNotStarted, Result: entry.Failed, Error: err.Error()}, err
 	}
 	if s.scratch != nil {
 		s.scratch.Remove()

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/record"
 	"stacktail/tui/termtest"
 )
@@ -30,7 +30,7 @@ func staged(apply string) job {
 		if errors.Is(err, record.ErrInterrupted) {
 			return record.Outcome{}, err
 		} else if answer != "yes" {
-			return record.Outcome{Status: 1, Result: journal.Canceled}, nil
+			return record.Outcome{Status: 1, Result: entry.Canceled}, nil
 		}
 		s.NoteChange()
 		_, _ = fmt.Fprintln(s.Stdout(), "applying")
@@ -129,7 +129,7 @@ func TestTheQuestionCanBeInterrupted(t *testing.T) {
 			u.run(s)
 			u.answer("Go on? ", "")
 			interrupt(t, s, u)
-			if exit := exitOf(t, s); exit.Result != journal.Canceled || contents("applied") != "" {
+			if exit := exitOf(t, s); exit.Result != entry.Canceled || contents("applied") != "" {
 				t.Errorf("%+v", exit)
 			}
 		})
@@ -223,7 +223,7 @@ func TestAProcessThatCannotStart(t *testing.T) {
 		t.Errorf("with no terminal: %v", err)
 	}
 	_, err := s.Run(record.Streams{Out: io.Discard, Err: io.Discard})
-	if exit := exitOf(t, s); err == nil || exit.Result != journal.Failed || !strings.Contains(exit.Error, "./missing") {
+	if exit := exitOf(t, s); err == nil || exit.Result != entry.Failed || !strings.Contains(exit.Error, "./missing") {
 		t.Errorf("%v, %+v", err, exit)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"regexp"
 
 	"stacktail/journal"
+	"stacktail/journal/entry"
 )
 
 // Listing is what the two ends of a recording say of it. If its header names
@@ -45,16 +46,16 @@ func Describe(path string) (l Listing, err error) {
 	_, l.Exit, _ = journal.ParseMarker(tail[bytes.LastIndexByte(tail, '\n')+1:])
 	l.Header = *header
 	if l.Stack == "" {
-		l.Stack = firstStack(head)
+		l.Stack = firstStack(head, journal.EngineNamed(header.Engine))
 	}
 	return l, nil
 }
 
 var urnMember = regexp.MustCompile(`"urn": ?"([^"]+)`)
 
-func firstStack(text []byte) string {
+func firstStack(text []byte, engine entry.Engine) string {
 	if match := urnMember.FindSubmatch(text); match != nil {
-		return journal.StackOf(string(match[1]))
+		return engine.StackOf(string(match[1]))
 	}
 	return ""
 }

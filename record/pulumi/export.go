@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"time"
 
-	"stacktail/journal"
 	"stacktail/journal/plain"
 )
 
@@ -56,7 +55,7 @@ var urnMember = regexp.MustCompile(`"urn": ?"(urn:pulumi:[^"]*)`)
 // firstStack returns "project/stack" of the first resource in a JSON text, or "".
 func firstStack(text []byte) string {
 	if match := urnMember.FindSubmatch(text); match != nil {
-		return journal.StackOf(string(match[1]))
+		return engine.StackOf(string(match[1]))
 	}
 	return ""
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"stacktail/journal"
+	"stacktail/journal/entry"
 	"stacktail/journal/plain"
 	"stacktail/record"
 )
@@ -15,7 +15,7 @@ type progress struct {
 	session *record.Progress
 	stack   string
 	// summary is the last phase's, or nil until it has one.
-	summary *journal.Entry
+	summary *entry.Entry
 	// These are true from the first event, the first step of a preview and the first real step on.
 	begun, planned, changed bool
 	// ended is true if the last phase has written all its events.
@@ -23,19 +23,19 @@ type progress struct {
 	errors []string
 }
 
-func (p *progress) observe(e *journal.Entry) {
+func (p *progress) observe(e *entry.Entry) {
 	p.begun = true
 	switch e.Kind {
-	case journal.Prelude:
+	case entry.Prelude:
 		p.summary, p.ended = nil, false
-	case journal.Summary:
+	case entry.Summary:
 		p.summary = e
-	case journal.End:
+	case entry.End:
 		p.ended = true
 		if p.changed {
 			p.session.NoteSaving()
 		}
-	case journal.Message:
+	case entry.Message:
 		p.observeMessage(e.Detail)
 	default:
 	}
@@ -44,7 +44,7 @@ func (p *progress) observe(e *journal.Entry) {
 		return
 	}
 	if p.stack == "" {
-		p.stack = journal.StackOf(resource.URN)
+		p.stack = engine.StackOf(resource.URN)
 	}
 	if e.Planning {
 		p.planned = true
@@ -55,28 +55,28 @@ func (p *progress) observe(e *journal.Entry) {
 	}
 }
 
-func (p *progress) observeMessage(message *journal.Detail) {
+func (p *progress) observeMessage(message *entry.Detail) {
 	// Pulumi's display turns Ctrl-C into a signal of its own, which only this shows.
 	if message.URN == "" && strings.Contains(message.Text, " received; cancelling.") {
 		p.session.NoteStopping()
 	}
-	if message.Severity == journal.Error {
+	if message.Severity == entry.Error {
 		p.errors = append(p.errors, message.Text)
 	}
 }
 
-func (p *progress) result(status int, in invocation) journal.Result {
+func (p *progress) result(status int, in invocation) entry.Result {
 	// An older Pulumi does not say that a summary is a preview's, but then no real step came before it.
 	asked := !in.previewOnly && !in.yes && p.summary != nil && !p.changed
 	switch {
 	case status == 0:
-		return journal.Succeeded
-	case p.summary != nil && p.summary.Detail.Result == journal.Failed:
-		return journal.Failed
+		return entry.Succeeded
+	case p.summary != nil && p.summary.Detail.Result == entry.Failed:
+		return entry.Failed
 	case p.session.Stopping() || asked && len(p.errors) == 0:
-		return journal.Canceled
+		return entry.Canceled
 	default:
-		return journal.Failed
+		return entry.Failed
 	}
 }
 

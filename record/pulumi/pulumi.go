@@ -8,8 +8,13 @@ import (
 	"os/exec"
 
 	"stacktail/journal"
+	"stacktail/journal/entry"
+	"stacktail/journal/pulumi"
 	"stacktail/record"
 )
+
+// engine reads the names that Pulumi gives.
+var engine pulumi.Engine
 
 // Driver is a [record.Driver]. It takes a program of any name, since that may
 // be a launcher, so it comes last in a list of drivers.
@@ -46,7 +51,7 @@ func (in invocation) Run(s *record.Session) (record.Outcome, error) {
 		recording.Lose("Pulumi's event log ends early, as it does when its disk is full")
 	}
 	outcome := record.Outcome{Status: status, Result: run.result(status, in), Ended: recording.Ending(ended)}
-	if outcome.Result == journal.Failed {
+	if outcome.Result == entry.Failed {
 		outcome.Error = run.errorOutsideEvents(process.Printed())
 	}
 	in.end(s, run)
