@@ -166,7 +166,7 @@ func TestLimits(t *testing.T) {
 		"line 1 is larger than the limit of 128 MiB": io.MultiReader(strings.NewReader(start+`"`), endless('x')),
 		"nested deeper than the limit":               io.MultiReader(strings.NewReader(start), endless('[')),
 		"lines that are not records":                 strings.NewReader(strings.Repeat("x\n", 1_000_001)),
-		"format version 2":                           strings.NewReader(`{"stacktail":{"version":2,"command":[]}}`),
+		"format version 3":                           strings.NewReader(`{"stacktail":{"version":3,"command":[]}}`),
 		"another kind":                               strings.NewReader(`{"action":"created","deployment":{"id":1}}`),
 		"1000000 resources":                          strings.NewReader(`{"deployment":{"resources":[` + strings.Repeat("{},", 1_000_002)),
 		"(line 1: it is cut off)":                    strings.NewReader(`{"version":3,"deployment":{"resou`),

@@ -64,7 +64,9 @@ type Decoder struct {
 func (d *Decoder) newReaders() frame.Readers {
 	if d.newReader == nil {
 		for _, engine := range engines {
-			d.newReader = append(d.newReader, engine.NewReaders(d.Spool))
+			if newReader := engine.NewReaders(d.Spool); newReader != nil {
+				d.newReader = append(d.newReader, newReader)
+			}
 		}
 	}
 	var readers frame.Readers

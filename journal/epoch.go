@@ -48,16 +48,20 @@ type EpochRecords struct {
 	Base *entry.Snapshot
 	// Final is the export that closed the epoch, if one did.
 	Final *entry.Snapshot
+	// Graph orders the epoch's steps, or those that it plans. It is nil unless the input has one.
+	Graph *entry.Graph
 	// Entries are in sequence order. Those behind a gap join at [Log.Release].
 	Entries []*entry.Entry
 	// Notices are in the order of their After.
 	Notices []entry.Notice
 
-	held       map[int64]*entry.Entry
-	highest    int64
-	hasPrelude bool
-	end        *entry.Entry
-	unnumbered bool
+	held    map[int64]*entry.Entry
+	highest int64
+	// isCarriedOut is true once a run that states its plan has gone on to carry it out.
+	isCarriedOut bool
+	hasPrelude   bool
+	end          *entry.Entry
+	unnumbered   bool
 }
 
 func (p *EpochRecords) setBase(base *entry.Snapshot) {

@@ -96,6 +96,9 @@ func (l *Log) Add(records []Record) {
 			l.addSnapshot(r)
 		case *entry.Sensitive:
 			l.Redactor().Learn(r.Secrets, r.Credentials)
+		case *entry.Graph:
+			l.current().Graph = r
+			l.Revision++
 		case entry.NewRun:
 			l.settle()
 			l.endRun(Finished)
@@ -199,7 +202,7 @@ func (l *Log) addSnapshot(s *entry.Snapshot) {
 		p.Header, l.hasOwnBase = l.header, true
 		return
 	}
-	if p.Final == nil {
+	if p.Final == nil && !s.OnlyBase {
 		p.Final = s
 	}
 	l.nextBase = s

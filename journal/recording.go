@@ -13,7 +13,7 @@ import (
 
 // recordingVersion is the newest version of the recording format that is
 // understood, and the one that is written.
-const recordingVersion = 1
+const recordingVersion = 2
 
 // Header is the first line of a recording.
 type Header = entry.Header

@@ -71,7 +71,11 @@ func (l *Log) firstEntry(p *EpochRecords, e *entry.Entry) {
 }
 
 func (l *Log) insert(p *EpochRecords, e *entry.Entry) {
-	if e.Planning && !p.Preview {
+	if e.Format.StatesItsPlan && !e.Planning && (e.Kind.OfOperation() || e.Kind == entry.Summary) && !p.isCarriedOut {
+		p.isCarriedOut, p.Preview = true, false
+		l.Revision++ // Until now, the epoch seemed to be only a preview.
+	}
+	if e.Planning && !p.Preview && !p.isCarriedOut {
 		p.Preview = true
 		// Until now, the epoch seemed to carry out the plan of the preview before it.
 		if n := len(l.Epochs); n > 1 && l.Epochs[n-2].Preview || p.Base != nil && len(p.Base.Pending) > 0 {

@@ -22,6 +22,8 @@ type Epoch struct {
 	Timed bool
 	// Planned is true if what the run means to do is known, from a preview just before it.
 	Planned bool
+	// Graph is nil unless the input says which of its steps wait for which.
+	Graph *StepGraph
 	// Header is nil unless the epoch comes from a recording, and Exit until its command has ended.
 	Header *entry.Header
 	Exit   *entry.Exit
@@ -61,6 +63,7 @@ type progress struct {
 	// afterCommand is the state that the recorded command left, which may be a later epoch's final state.
 	afterCommand *entry.Snapshot
 	missingBase  bool
+	reconciled   bool
 	// hasEnd is true once an entry has ended the run.
 	hasEnd     bool
 	hasFailure bool

@@ -29,8 +29,9 @@ type evidence struct {
 	hasSummary bool
 	// changedUnseen is true if the engine has said that it changed the state without a step.
 	changedUnseen bool
-	// hasExit and reported keep a second closing of the epoch from repeating the first.
+	// These keep a second closing of the epoch from repeating the first.
 	hasExit, reported bool
+	reportedErrors    int
 	// incomplete is true once the epoch is known to lack entries.
 	incomplete bool
 }
@@ -45,6 +46,9 @@ func (j *judge) takeMessage(e *entry.Entry) {
 	j.changedUnseen = j.changedUnseen || message.ChangesState
 	if message.Result != "" && j.verdict != entry.Canceled {
 		j.verdict = message.Result
+	}
+	if message.Result != "" && e.Format.EndsWithoutSummary {
+		p.result.set(j.now, j.verdict)
 	}
 	node := j.nodes.nodeNamed(message.URN)
 	if node == nil && isError && message.URN != "" {
@@ -105,10 +109,15 @@ func (j *judge) failAccused() {
 	}
 }
 
-// takeFinalState is given the nodes whose changes only the final state showed.
+// isExplained reports whether it is no surprise that the final state differs from the entries about a node.
+func (j *judge) isExplained(node *Node) bool {
+	work := j.nodes.work(node)
+	return j.changedUnseen || !node.Role.IsCounted() || work.failure != nil || work.running > 0
+}
+
+// takeFinalState is given the nodes whose changes only the final state showed, although entries should have.
 func (j *judge) takeFinalState(missed []*Node) {
-	missed = slices.DeleteFunc(missed, func(node *Node) bool { return !node.Role.IsCounted() })
-	if len(missed) > 0 && !j.changedUnseen {
+	if len(missed) > 0 {
 		j.incomplete = true
 		j.reporter.reportMissedChanges(missed)
 	}
@@ -150,22 +159,23 @@ func (j *judge) resultOf(exit *entry.Exit) entry.Result {
 // reportFailures covers what made a run fail besides its operations: its program, a policy or the engine.
 func (j *judge) reportFailures() {
 	p := j.epoch
-	if p.result.latest() == "" && j.verdict != "" && (p.ended || p.Format.EndsWithoutSummary) {
+	if p.result.latest() == "" && j.verdict != "" && p.ended {
 		p.result.set(j.now, j.verdict)
 	}
 	j.failAccused()
 	result := p.result.latest()
 	exitedBadly := p.Exit != nil && p.Exit.Status != 0
-	if j.reported || result != entry.Failed && result != entry.Canceled && (result != "" || !p.ended || !j.hasErrors) {
+	isNews := !j.reported || j.reportedErrors < len(j.runErrors)
+	if !isNews || result != entry.Failed && result != entry.Canceled && (result != "" || !p.ended || !j.hasErrors) {
 		return
 	}
 	// The engine's own verdict adds nothing to a failure that has a cause.
-	causes := slices.DeleteFunc(slices.Clone(j.runErrors), func(at Position) bool { return j.steps[at].Entry.Detail.OnlyVerdict })
+	causes := slices.DeleteFunc(slices.Clone(j.runErrors[j.reportedErrors:]), func(at Position) bool { return j.steps[at].Entry.Detail.OnlyVerdict })
 	outside := j.errorOutsideEntries()
 	switch {
 	case len(causes) > 0 || outside != "":
 		j.reporter.reportFailedRun(causes, outside)
-	case p.hasFailure || j.operator.hasAwaited:
+	case j.reported || j.operator.hasAwaited || p.hasFailure && result != entry.Canceled:
 		return
 	case result == entry.Failed && j.verdict != entry.Canceled:
 		j.reporter.reportFailedRun(j.runErrors, "")
@@ -174,13 +184,13 @@ func (j *judge) reportFailures() {
 	default:
 		return
 	}
-	j.reported = true
+	j.reported, j.reportedErrors = true, len(j.runErrors)
 }
 
 // errorOutsideEntries is what the recorder saw the command print, unless a message says the same.
 func (j *judge) errorOutsideEntries() string {
 	p := j.epoch
-	if p.Exit == nil || p.Exit.Error == "" || p.result.latest() == entry.Canceled {
+	if j.reported || p.Exit == nil || p.Exit.Error == "" || p.result.latest() == entry.Canceled {
 		return ""
 	}
 	if j.repeatsAMessage(p.Exit.Error) {

@@ -30,6 +30,8 @@ type Node struct {
 	dependents []*Node
 	// parent is the URN last declared for it.
 	parent string
+	// children counts what is in a folder now.
+	children int32
 
 	work    *work
 	stamp   uint32
@@ -120,6 +122,9 @@ func (i *Instance) id(at Position) string {
 	return ""
 }
 
+// LeafName is the name to show under the node's parent.
+func (n *Node) LeafName(at Position) string { return n.naming.LeafName(n.URN(at)) }
+
 // Type is the node's type as its engine displays it.
 func (n *Node) Type(at Position) string { return n.naming.ShortType(n.URN(at)) }
 
@@ -165,4 +170,14 @@ func (i *Instance) Born() Position {
 		return never
 	}
 	return i.versions[0].at
+}
+
+// Current returns the state of the instance that is in use at a position, or nil.
+func (n *Node) Current(at Position) *entry.Resource {
+	for _, instance := range slices.Backward(n.instances) {
+		if r := instance.State(at); r != nil && !r.Delete {
+			return r
+		}
+	}
+	return nil
 }

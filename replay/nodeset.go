@@ -176,3 +176,13 @@ func (ns *nodeSet) isExpected(urn string) bool {
 	node := ns.nodeNamed(urn)
 	return node != nil && node.work != nil && node.work.epoch == ns.epoch
 }
+
+// parentOf returns the node's parent, or nil. A folder is made when it is first needed, since no state holds one.
+func (ns *nodeSet) parentOf(node *Node) *Node {
+	parent := ns.nodeNamed(node.parent)
+	if parent == nil && node.parent != "" && node.naming.Role(node.parent) == entry.Folder {
+		parent = ns.newNode(ns.names.name(node.parent))
+		parent.parent = node.naming.FolderOf(node.parent)
+	}
+	return parent
+}

@@ -189,7 +189,7 @@ func (or *operator) end(e *entry.Entry) {
 // If the step's begin was reported, it ends that operation.
 func (or *operator) catchUp(e *entry.Entry) *Operation {
 	var op *Operation
-	if node := or.nodes.nodeNamed(cmp.Or(e.State, e.Old).URN); node != nil {
+	if node := or.nodes.nodeNamed(cmp.Or(e.State, e.Old).URN); node != nil && !e.Format.StateOmitsPending {
 		i := slices.IndexFunc(node.operations, func(begun *Operation) bool {
 			return begun.Begin > or.epoch.Start && begun.End == never && begun.Op.Deletes() == e.Op.Deletes()
 		})
@@ -286,7 +286,8 @@ func (or *operator) abandonOperations() {
 		}
 		op.Outcome = Abandoned
 		if op.Node != nil {
-			or.nodes.touch(op.Node)
+			work := or.nodes.work(op.Node)
+			work.abandoned = work.abandoned || op.pending != nil
 			or.gaps.gapCostEnd(op)
 		}
 		if op.pending != nil {

@@ -89,6 +89,10 @@ func (o *Overview) Count(status Status) int {
 	if isTotalled(status) {
 		return int(o.Epoch.totals[status].at(o.Position))
 	}
+	if status == Idle {
+		// A summary may count as unchanged what no entry has named.
+		return max(0, o.counts[Idle]-max(0, o.Count(Unchanged)-o.counts[Unchanged]-o.counts[Renamed]))
+	}
 	return o.counts[status]
 }
 

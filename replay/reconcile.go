@@ -25,10 +25,12 @@ func (re *replayer) reconcile() {
 	for _, e := range missed {
 		re.list.inexact.set(re.now, true)
 		op := re.operator.catchUp(e)
-		if re.judge.changedUnseen {
+		switch isEdit := e.Op == entry.Same || e.Op == entry.Import || e.Op == entry.Refresh; {
+		case re.judge.isExplained(op.Node):
 			re.operator.uncount(op) // The engine has counted all the steps that there were.
+		case !isEdit || !p.Format.OmitsStateEdits:
+			nodes = append(nodes, op.Node)
 		}
-		nodes = append(nodes, op.Node)
 		re.names.settleNames()
 	}
 	re.pending.closePending(func(f *pendingFact) bool { return f.ofBase && p.isSettled(f) })
@@ -53,10 +55,50 @@ func (re *replayer) missedSteps() (missed []*entry.Entry) {
 			missed = append(missed, missedDelete(s.current.resource))
 		}
 	}
+	missed = joinRenames(missed)
 	for _, e := range missed {
 		e.Format, e.Kind, e.Instant = p.Format, entry.Success, true
+		if p.Format.OmitsStateEdits && p.result.latest() == entry.Succeeded {
+			asStateEdit(e)
+		}
 	}
 	return missed
+}
+
+// joinRenames makes one step of a delete and a create of the same real thing.
+func joinRenames(missed []*entry.Entry) []*entry.Entry {
+	type thing struct{ typ, id string }
+	deletes, joined := map[thing][]*entry.Entry{}, map[*entry.Entry]bool{}
+	for _, e := range missed {
+		if e.Op == entry.Delete && e.Old.ID != "" {
+			key := thing{e.Old.Type, e.Old.ID}
+			deletes[key] = append(deletes[key], e)
+		}
+	}
+	for _, e := range missed {
+		if e.Op != entry.Create || e.State.Delete {
+			continue
+		}
+		key := thing{e.State.Type, e.State.ID}
+		if candidates := deletes[key]; len(candidates) > 0 {
+			renamed := *e.State
+			renamed.SetAliases(candidates[0].Old.URN)
+			e.Op, e.State, e.Old, e.Remove = entry.Same, &renamed, candidates[0].Old, candidates[0].Remove
+			joined[candidates[0]], deletes[key] = true, candidates[1:]
+		}
+	}
+	return slices.DeleteFunc(missed, func(e *entry.Entry) bool { return joined[e] })
+}
+
+// asStateEdit reads a difference as the unreported step that a successful run must have taken.
+func asStateEdit(e *entry.Entry) {
+	switch e.Op {
+	case entry.Create:
+		e.Op = entry.Import
+	case entry.Delete:
+		e.Op, e.Kind = entry.Refresh, entry.Refreshed
+	default:
+	}
 }
 
 // missedStepOf returns the step that gave the final state r, or nil if the entries account for it.
@@ -65,15 +107,23 @@ func (re *replayer) missedStepOf(r *entry.Resource, matched map[*slot]bool) *ent
 	if n := re.names.byURN[r.URN]; n != nil {
 		holders = n.target().holders
 	}
-	for _, v := range holders {
+	i := slices.IndexFunc(holders, func(v *version) bool { return !matched[v.slot] && v.resource.ID == r.ID })
+	if i < 0 {
 		// An entry may report a resource without its ID.
-		if known := v.resource; !matched[v.slot] && (known.ID == r.ID || known.ID == "" && known.Delete == r.Delete) {
-			matched[v.slot] = true
-			if !known.LacksReferences && known.Modified != r.Modified && !re.nodes.wasReached(v.slot.instance.Node) {
-				return &entry.Entry{Op: entry.Update, State: r, Old: known, Remove: entry.Ref{By: entry.ByOld}}
-			}
-			return nil
+		i = slices.IndexFunc(holders, func(v *version) bool {
+			return !matched[v.slot] && v.resource.ID == "" && v.resource.Delete == r.Delete
+		})
+	}
+	if i >= 0 {
+		v := holders[i]
+		matched[v.slot] = true
+		switch known := v.resource; {
+		case !known.LacksReferences && known.Modified != r.Modified && !re.nodes.wasReached(v.slot.instance.Node):
+			return &entry.Entry{Op: entry.Update, State: r, Old: known, Remove: entry.Ref{By: entry.ByOld}}
+		case known.ID != r.ID || known.Tainted != r.Tainted:
+			re.list.fill(v.slot, r)
 		}
+		return nil
 	}
 	if len(holders) == 0 && !re.list.hasBase.latest() && !re.nodes.isExpected(r.URN) {
 		return nil // Without a base, it may have been there all along.

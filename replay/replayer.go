@@ -37,7 +37,7 @@ func newReplayer(log *journal.Log) *replayer {
 	list.dependencies, list.pending, list.reporter = dependencies, pending, reports
 	operations := &operator{
 		cursor: c, list: list, names: names, nodes: nodes, dependencies: dependencies,
-		pending: pending, reporter: reports, gaps: gaps, chains: &chainLinker{cursor: c},
+		pending: pending, reporter: reports, gaps: gaps, chains: &chainLinker{cursor: c, nodes: nodes},
 	}
 	re := &replayer{
 		cursor: c, state: &state{list, names, rules, nodes, standings, pending, masks},
@@ -115,6 +115,11 @@ func (re *replayer) beginEpoch(source *journal.EpochRecords, afterCommand *entry
 		}
 		before.involved, before.finalByURN = nil, nil
 	}
+	if source.Graph != nil {
+		p.Graph = newStepGraph(source.Graph)
+	} else if before != nil && before.Preview {
+		p.Graph = before.Graph
+	}
 	if p.final != nil && (!p.Format.Exact || len(source.Entries) == 0) {
 		p.finalByURN = make(map[string][]*entry.Resource, len(p.final.Resources))
 		for _, r := range p.final.Resources {
@@ -161,7 +166,7 @@ func (re *replayer) apply(e *entry.Entry) {
 	re.gaps.checkSequence(previous.Entry, e)
 
 	ofOperation := e.Kind.OfOperation()
-	if !p.started && (!e.Format.Narrated || ofOperation && !e.Planning) {
+	if !p.started && (e.Format.Exact || ofOperation && !e.Planning) {
 		re.startRun()
 	}
 	switch {
@@ -169,6 +174,9 @@ func (re *replayer) apply(e *entry.Entry) {
 	case ofOperation && e.Planning:
 		re.operator.plan(e)
 	default:
+		if ofOperation || e.Kind == entry.Summary {
+			re.dependencies.declareFromGraph()
+		}
 		re.dispatch(e)
 	}
 	re.settle()
@@ -204,13 +212,11 @@ func (re *replayer) dispatch(e *entry.Entry) {
 	case entry.Migrate:
 		re.list.migrate(e.Change().Migration)
 	case entry.Summary:
-		re.judge.takeSummary(e)
-	case entry.End:
-		re.epoch.ended, re.epoch.hasEnd = true, true
-		// A final state may yet show what became of the operations that have no end.
-		if re.epoch.final == nil {
-			re.closeEpoch()
+		if e.Planning == re.epoch.Preview || !e.Format.StatesItsPlan {
+			re.judge.takeSummary(e)
 		}
+	case entry.End:
+		re.endRun()
 	case entry.Message:
 		re.judge.takeMessage(e)
 	case entry.Note:
@@ -219,8 +225,20 @@ func (re *replayer) dispatch(e *entry.Entry) {
 		re.reporter.reportUnknown(e.Detail.Text, nil)
 	case entry.Amend, entry.Prelude:
 	}
+	// Where nothing marks the end of a run, its outcome does.
+	if e.Format.EndsWithoutSummary && (e.Kind == entry.Summary && !e.Planning || e.Kind == entry.Message && e.Detail.Result != "") {
+		re.endRun()
+	}
 	if change := e.Change(); change != nil && change.Amend != nil {
 		re.amend(e.Detail.Text, change)
+	}
+}
+
+func (re *replayer) endRun() {
+	re.epoch.ended, re.epoch.hasEnd = true, true
+	// A final state may yet show what became of the operations that have no end.
+	if re.epoch.final == nil {
+		re.closeEpoch()
 	}
 }
 
@@ -241,7 +259,8 @@ func (re *replayer) amend(what string, change *entry.Change) {
 
 // finishEpoch is called when no more entries can come, and again when a recording's exit does.
 func (re *replayer) finishEpoch() {
-	if re.epoch.isOpen() && re.epoch.finalByURN != nil {
+	if !re.epoch.reconciled && re.epoch.finalByURN != nil {
+		re.epoch.reconciled = true
 		re.reconcile()
 	}
 	re.closeEpoch()
@@ -257,6 +276,7 @@ func (re *replayer) closeEpoch() {
 	if p.isOpen() {
 		p.closed = re.now
 		re.operator.abandonOperations()
+		re.operator.dropNeedlessUpdates()
 		re.judge.reportOutages()
 	}
 	re.judge.reportFailures()

@@ -17,6 +17,8 @@ type dependencyTracker struct {
 	stamp        uint32
 	scratchNodes []*Node
 	scratchEdges []Edge
+	// undeclared holds the planned steps that wait for declareFromGraph.
+	undeclared []*Operation
 }
 
 func (dt *dependencyTracker) nextStamp() uint32 {
@@ -46,7 +48,33 @@ func (dt *dependencyTracker) declarePlanned(op *Operation, planned *entry.Resour
 		dt.declare(op.Node, final, Declared)
 	} else if planned != nil && !planned.LacksReferences {
 		dt.declare(op.Node, planned, Declared)
+	} else if _, knowledge := op.Node.Needs(dt.now); planned != nil && knowledge == NotKnown && dt.epoch.Graph != nil {
+		dt.undeclared = append(dt.undeclared, op)
 	}
+}
+
+// declareFromGraph gives new resources the dependencies that the graph shows, once the whole plan has named them.
+func (dt *dependencyTracker) declareFromGraph() {
+	for _, op := range dt.undeclared {
+		if r := dt.fromGraph(op.After); r != nil {
+			dt.declare(op.Node, r, Declared)
+		}
+	}
+	dt.undeclared = nil
+}
+
+// fromGraph returns a resource that has the dependencies which the graph gives r, or nil.
+func (dt *dependencyTracker) fromGraph(r *entry.Resource) *entry.Resource {
+	// Each of many instances may wait for each of many others. The graph itself has the rest.
+	const most = 32
+	if dt.epoch.Graph == nil || r == nil {
+		return nil
+	}
+	vertex, ok := dt.epoch.Graph.index[entry.Vertex{URN: r.URN}]
+	if !ok {
+		return nil
+	}
+	return &entry.Resource{Dependencies: dt.epoch.Graph.nearestSteps(vertex, most)}
 }
 
 // declare records the dependencies of r as what node waits for.
@@ -150,7 +178,8 @@ func (dt *dependencyTracker) widen(instance *Instance, edges []Edge, knowledge K
 // dependencies that come before it, and what failed updates have added.
 func (dt *dependencyTracker) requireAsInBase(v *version) {
 	instance := v.slot.instance
-	edges := dt.resolve(v.resource, func(_ []*version, other *version) bool { return other.slot.order < v.slot.order })
+	isOrdered := dt.epoch.Format.Rules != nil
+	edges := dt.resolve(v.resource, func(_ []*version, other *version) bool { return !isOrdered || other.slot.order < v.slot.order })
 	if before := instance.requires.latest(); instance.unsettled && before != nil {
 		for _, kept := range before.edges {
 			i := slices.IndexFunc(edges, func(e Edge) bool { return e.Instance == kept.Instance })
@@ -182,6 +211,9 @@ func (dt *dependencyTracker) withDependencies(r *entry.Resource, old *Instance) 
 		return r, Declared
 	}
 	from, knowledge := dt.finalState(r.URN, r.ID), Declared
+	if from == nil && old == nil {
+		from = dt.fromGraph(r)
+	}
 	if from == nil {
 		if old == nil || old.slot() == nil || old.requires.latest() == nil || old.requires.latest().knowledge == NotKnown {
 			return r, NotKnown

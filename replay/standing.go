@@ -66,10 +66,20 @@ func (ss *standingSet) restate(node *Node) {
 			return
 		}
 		open.to, node.standing = ss.now, 0
+		defer ss.countChild(open.Parent, -1)
 	}
 	if standing.Status != Absent {
 		ss.facts = append(ss.facts, standingFact{interval{ss.now, never}, node.ID, standing})
 		node.standing = int32(len(ss.facts))
+		ss.countChild(standing.Parent, 1)
+	}
+}
+
+// countChild keeps a folder in the stack for as long as anything is in it.
+func (ss *standingSet) countChild(parentID, change int32) {
+	if parentID >= 0 && ss.nodes.all[parentID].Role == entry.Folder {
+		ss.nodes.all[parentID].children += change
+		ss.restate(ss.nodes.all[parentID])
 	}
 }
 
@@ -82,7 +92,7 @@ func (ss *standingSet) standingOf(node *Node) Standing {
 		w = &noWork
 	}
 	s := Standing{Parent: -1, Role: node.Role}
-	if parent := ss.nodes.nodeNamed(node.parent); parent != nil && parent != node && parent.Role != entry.Root {
+	if parent := ss.nodes.parentOf(node); parent != nil && parent != node && parent.Role != entry.Root {
 		s.Parent = parent.ID
 	}
 	isOld := func(i *Instance) bool { return i.State(never).Delete }
@@ -109,7 +119,7 @@ func (ss *standingSet) statusOf(node *Node, w *work, flags standingFlags) Status
 		return Awaited
 	case w.running > 0 && p.isOpen():
 		return Running
-	case w.running > 0 && node.operations[len(node.operations)-1].pending != nil:
+	case w.abandoned:
 		return Interrupted
 	case p.Preview && len(w.plan) > 0:
 		return plannedStatus(w.plan)
@@ -127,7 +137,7 @@ func (ss *standingSet) statusOf(node *Node, w *work, flags standingFlags) Status
 		return Deleted
 	case w.did != Absent:
 		return w.did
-	case len(node.live) > 0 || len(w.plan) > 0 || node.Role == entry.Folder:
+	case len(node.live) > 0 || len(w.plan) > 0 || node.children > 0:
 		return Idle
 	default:
 		return Absent

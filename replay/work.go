@@ -30,17 +30,20 @@ type work struct {
 	began, replacing bool
 	planned          bool
 	succeeded        bool
+	abandoned        bool
 	awaited          bool
 }
 
 // begins takes the steps that op carries out, or makes needless, off the plan.
 // A step may turn out smaller than planned once its inputs are known.
 func (w *work) begins(op *Operation) {
+	// Where a run states its plan, each step is just as planned, and a rename or an import comes before any other.
 	isRefresh := op.Op == entry.Refresh
-	w.reached = w.reached || !isRefresh && !op.makesWay()
-	w.began = w.began || !isRefresh && op.Changes()
+	isEdit := w.epoch.Format.StatesItsPlan && (op.Op == entry.Same || op.Op == entry.Import)
+	w.reached = w.reached || !isRefresh && !op.makesWay() && (!isEdit || len(w.plan) <= 1 && plannedChange(w.plan) == nil)
+	w.began = w.began || !isRefresh && !isEdit && op.Changes()
 	w.replacing = w.replacing || op.Op.Replaces()
-	if op.Op.Deletes() || isRefresh {
+	if op.Op.Deletes() || isRefresh || isEdit {
 		carriesOut := func(p *Operation) bool { return p.Op == op.Op || p.Op.Deletes() && op.Op.Deletes() }
 		if i := slices.IndexFunc(w.plan, carriesOut); i >= 0 {
 			w.plan = slices.Delete(w.plan, i, i+1)

@@ -55,7 +55,7 @@ func outsideEvents(m replay.Moment, printed string) []string {
 	lines := plain.Lines(h.Redactor().Redact(strings.ReplaceAll(plain.Uncoloured(printed), "\r", "")))
 	for i, line := range lines {
 		switch label, text, _ := strings.Cut(line, ": "); {
-		case label == m.Epoch.Terms().LastLabel:
+		case label != "" && label == m.Epoch.Terms().LastLabel:
 			return lines[i+1:]
 		case (label == "error" || label == "panic" || label == "fatal error") && !inEvents(strings.TrimSpace(text)):
 			return lines[i:]
@@ -70,6 +70,11 @@ func (p page) conclusion(m replay.Moment) {
 }
 
 func (p page) outputs(m replay.Moment) {
+	for _, at := range m.Messages() {
+		if message := m.History().Step(at).Entry.Detail; message.HoldsOutputs {
+			p.paragraph("", m.History().Mask(message.Text))
+		}
+	}
 	comparison, err := entry.Compare(nil, m.StackState())
 	if err != nil {
 		p.line("The outputs cannot be read: ", err.Error())

@@ -16,7 +16,7 @@ type Engine interface {
 	// StateFormat is the format of a state that stands alone.
 	StateFormat() *Format
 	// NewReaders begins the reading of a series of inputs. The function that it
-	// returns makes a reader for each goroutine that takes part.
+	// returns makes a reader for each goroutine that takes part. It is nil if another engine's readers serve.
 	NewReaders(*spool.Spool) func() Reader
 
 	// Dialect is how the engine marks secrets and unknown values.
@@ -36,6 +36,10 @@ type Names interface {
 	ShortName(urn string) string
 	// QualifiedName is longer, and tells apart resources that have one short name.
 	QualifiedName(urn string) string
+	// LeafName is the name to show under the resource's parent.
+	LeafName(urn string) string
+	// FolderOf returns the [Folder] that a resource or a folder is in, or "".
+	FolderOf(urn string) string
 	// Type is the resource's type in full, and ShortType is as the engine displays it.
 	Type(urn string) string
 	ShortType(urn string) string
@@ -80,6 +84,8 @@ type Terms struct {
 	OldCopy, OldCopies string
 	// Renamed is what a resource has been when its URN has changed.
 	Renamed string
+	// Folder is the word for a parent with that role.
+	Folder string
 	// LastLabel stands before a colon on the last line of the engine's own display of a run.
 	LastLabel string
 	// Inputs lists what can be read, for the error about a file that cannot be.

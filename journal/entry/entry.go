@@ -123,6 +123,10 @@ type Detail struct {
 	OnlyVerdict bool
 	// ChangesState marks a message that announces a change to the state which no entry describes.
 	ChangesState bool
+	// HoldsOutputs marks a message that lists the stack's outputs.
+	HoldsOutputs bool
+	// MayBeNeedless marks a planned update that is passed over in silence if it turns out to change nothing.
+	MayBeNeedless bool
 	// Unknown marks a step whose name, in Text, is not known.
 	Unknown bool
 	// Unchanged is the number of unchanged resources that a Summary gives.

@@ -34,6 +34,10 @@ type Format struct {
 	StatesItsPlan bool
 	// EndsWithoutSummary is true if a run that fails has neither a summary nor an end.
 	EndsWithoutSummary bool
+	// OmitsStateEdits is true if renames, imports and other steps that only edit the state may go unreported.
+	OmitsStateEdits bool
+	// StateOmitsPending is true if the engine's states do not say what was left half done.
+	StateOmitsPending bool
 }
 
 // Rules say when an engine would refuse to load a state. That a resource comes

@@ -27,6 +27,8 @@ type Resource struct {
 	External bool
 	// Retained marks a resource whose delete only drops it from the state.
 	Retained bool
+	// Tainted marks one that the next run will replace, because it may be broken.
+	Tainted bool
 	// LacksReferences marks a state whose format leaves out dependencies and aliases.
 	LacksReferences bool
 	// Edited marks a copy whose fields differ from the bytes it was read from.

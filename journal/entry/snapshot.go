@@ -7,6 +7,8 @@ type Snapshot struct {
 	Pending   []Pending
 	// Metadata is nil if the state has none.
 	Metadata Metadata
+	// OnlyBase marks a state that was worked out for the run after it, and says nothing of the run before.
+	OnlyBase bool
 }
 
 // Pending is an operation that began and has not ended.

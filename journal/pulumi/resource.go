@@ -83,6 +83,7 @@ func (c *reader) resource(w *wireResource, raw entry.Raw) *entry.Resource {
 		IsProvider:           isProviderType(w.Type),
 		External:             w.External,
 		Retained:             w.RetainOnDelete,
+		Tainted:              w.Taint,
 		Raw:                  raw,
 	}
 	r.SetOptional(entry.Optional{

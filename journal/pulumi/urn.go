@@ -117,3 +117,9 @@ func parseProvider(reference string) *entry.Provider {
 	}
 	return &entry.Provider{URN: reference[:cut], ID: reference[cut+2:]}
 }
+
+// LeafName is the short name, which holds nothing of its parent's.
+func (e Engine) LeafName(urn string) string { return e.ShortName(urn) }
+
+// FolderOf is empty, since every parent is a resource.
+func (Engine) FolderOf(string) string { return "" }

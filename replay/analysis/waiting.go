@@ -22,6 +22,10 @@ func Waiters(o *replay.Overview, op *replay.Operation, limit int) []Waiter {
 	}
 	s := &waiterSearch{overview: o, limit: limit, seen: newNodeSet(o)}
 	s.seen.add(op.Node)
+	if vertex, ok := o.Epoch.Graph.VertexOf(op); ok {
+		s.followGraph(vertex)
+		return s.found
+	}
 	visit := s.waitingToRun
 	if op.Op.Deletes() {
 		visit = s.waitingToGo
@@ -49,6 +53,38 @@ func (s *waiterSearch) isFull() bool { return len(s.found) >= s.limit }
 func (s *waiterSearch) add(node *replay.Node) {
 	s.seen.add(node)
 	s.found = append(s.found, Waiter{node, s.via})
+}
+
+// followGraph adds the nodes whose steps come after a vertex, and have yet to begin.
+func (s *waiterSearch) followGraph(from int32) {
+	type visit struct {
+		vertex int32
+		via    *replay.Node
+	}
+	o, graph := s.overview, s.overview.Epoch.Graph
+	visited := map[int32]bool{from: true}
+	for queue := []visit{{vertex: from}}; len(queue) > 0; queue = queue[1:] {
+		for _, vertex := range graph.Dependents[queue[0].vertex] {
+			if s.isFull() {
+				return
+			}
+			if visited[vertex] {
+				continue
+			}
+			next := visit{vertex, queue[0].via}
+			if node := o.History().Lookup(graph.Vertices[vertex].URN); node != nil && !s.seen.has(node) && isToCome(o, node) {
+				s.via, next.via = next.via, node
+				s.add(node)
+			}
+			visited[vertex], queue = true, append(queue, next)
+		}
+	}
+}
+
+// isToCome reports whether the plan has a step for the node that has not begun.
+func isToCome(o *replay.Overview, node *replay.Node) bool {
+	standing := o.Standings[node.ID]
+	return node.Role.IsCounted() && !standing.Status.Quiet() && !standing.Done()
 }
 
 // waitingToRun adds the nodes that the run has not come to and that declare a dependency on node.

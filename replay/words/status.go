@@ -78,10 +78,24 @@ func WithArticle(noun string) string {
 // replacement: "to be replaced for name, deletes first".
 func Describe(o *replay.Overview, node *replay.Node) string {
 	description := describeOwn(o, node)
+	if node.Role == entry.Folder {
+		description = o.Epoch.Terms().Folder
+	} else if isTainted(o, node) {
+		description += "; tainted"
+	}
 	if worst := o.Worst(node); worst.Urgent() && worst != replay.Running && worst != o.Status(node) {
 		return fmt.Sprintf("%s; under it, %s", description, Status(o.Moment, worst))
 	}
 	return description
+}
+
+// isTainted is false while a preview is about to replace the resource, and says why itself.
+func isTainted(o *replay.Overview, node *replay.Node) bool {
+	if status := o.Status(node); !status.Quiet() && status != replay.Failed {
+		return false
+	}
+	r := node.Current(o.Position)
+	return r != nil && r.Tainted
 }
 
 func describeOwn(o *replay.Overview, node *replay.Node) string {

@@ -1,0 +1,102 @@
+package tofu
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stacktail/journal/entry"
+)
+
+// graphEdges are the edges of what `graph` prints. The first of each pair waits for the second.
+type graphEdges [][2]string
+
+// addLine takes a line such as "[root] A" -> "[root] B", and passes over any other.
+func (edges *graphEdges) addLine(line []byte) {
+	if !bytes.Contains(line, []byte(`" -> "`)) {
+		return
+	}
+	from, rest := cutQuoted(strings.TrimSpace(string(line)))
+	if rest, isEdge := strings.CutPrefix(rest, " -> "); isEdge {
+		to, _ := cutQuoted(rest)
+		*edges = append(*edges, [2]string{from, to})
+	}
+}
+
+func cutQuoted(text string) (name, rest string) {
+	quoted, _ := strconv.QuotedPrefix(text) // Without one, both results are as good as empty.
+	name, _ = strconv.Unquote(quoted)
+	return strings.TrimPrefix(name, "[root] "), text[len(quoted):]
+}
+
+const expandSuffix = " (expand)"
+
+// graph makes the graph of an apply. That of a plan names only blocks, so p supplies their instances.
+func (edges graphEdges) graph(p *plan) *entry.Graph {
+	g := new(entry.Graph)
+	ids := map[entry.Vertex]int32{}
+	junctions := map[string]int32{}
+	junction := func(name string) int32 {
+		if _, ok := junctions[name]; !ok {
+			junctions[name] = g.Add(entry.Vertex{})
+		}
+		return junctions[name]
+	}
+	step := func(v entry.Vertex) int32 {
+		if _, ok := ids[v]; !ok {
+			ids[v] = g.Add(v)
+		}
+		return ids[v]
+	}
+	if !slices.ContainsFunc(edges, func(edge [2]string) bool { return parseVertex(edge[0]).URN != "" }) {
+		edges.linkBlocks(g, p, junction, step)
+		return g
+	}
+	vertex := func(name string) int32 {
+		if v := parseVertex(name); v.URN != "" {
+			return step(v)
+		}
+		return junction(name)
+	}
+	for _, edge := range edges {
+		g.Link(vertex(edge[0]), vertex(edge[1]))
+	}
+	return g
+}
+
+// linkBlocks puts each block's instances between a junction at which the block starts and one at which it is done.
+func (edges graphEdges) linkBlocks(g *entry.Graph, p *plan, junction func(string) int32, step func(entry.Vertex) int32) {
+	done := func(name string) int32 { return junction(name + " (done)") }
+	for _, edge := range edges {
+		g.Link(junction(edge[0]), done(edge[1]))
+		g.Link(done(edge[1]), junction(edge[1]))
+	}
+	for _, c := range p.changes {
+		if c.has(createAction) || c.has(updateAction) || c.has(readAction) {
+			block, instance := blockOf(c.address)+expandSuffix, step(entry.Vertex{URN: c.address})
+			g.Link(instance, junction(block))
+			g.Link(done(block), instance)
+		}
+	}
+}
+
+// parseVertex returns the zero vertex for anything but a step on a resource.
+func parseVertex(name string) entry.Vertex {
+	v := entry.Vertex{URN: name}
+	if start := strings.LastIndex(name, " ("); start >= 0 && strings.HasSuffix(name, ")") {
+		switch remark := name[start+len(" (") : len(name)-len(")")]; {
+		case remark == "destroy" || remark == "forget":
+			v = entry.Vertex{URN: name[:start], Action: entry.DeleteLive}
+		case strings.HasPrefix(remark, "destroy deposed"):
+			v = entry.Vertex{URN: name[:start], Action: entry.DeleteOldCopy}
+		default:
+			return entry.Vertex{}
+		}
+	}
+	kind, _, hasName := strings.Cut(blockOf(resourceOf(v.URN)), ".")
+	if !hasName || slices.Contains([]string{"var", "local", "output", "provider", "meta", "check", "action"}, kind) {
+		return entry.Vertex{}
+	}
+	return v
+}

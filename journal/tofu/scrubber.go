@@ -1,0 +1,193 @@
+package tofu
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	json "github.com/goccy/go-json"
+
+	"stacktail/journal/internal/object"
+	"stacktail/journal/property"
+)
+
+// Scrubber makes what one run's tools print fit for a recording. It keeps only
+// named fields, and removes every sensitive value and its copies. Give it the
+// plan first. It is for use by one goroutine.
+type Scrubber struct {
+	engine *Engine
+	// known holds the sensitive values so far, for whole copies, and redactor for those inside other text.
+	known    map[string]bool
+	redactor *property.Redactor
+	plan     plan
+	censor   censor
+	// shownIDs maps the IDs that are copies of sensitive values to what stands in for them.
+	shownIDs map[string]string
+}
+
+// NewScrubber returns a scrubber for a run of the engine.
+func (e *Engine) NewScrubber() *Scrubber {
+	return &Scrubber{engine: e, known: map[string]bool{}, redactor: property.NewRedactor(nil), shownIDs: map[string]string{}}
+}
+
+type wireModule struct {
+	Resources []*wireShownObject `json:"resources,omitempty"`
+	Children  []wireModule       `json:"child_modules,omitempty"`
+}
+
+func (m wireModule) all() []*wireShownObject {
+	objects := m.Resources
+	for _, child := range m.Children {
+		objects = append(objects, child.all()...)
+	}
+	return objects
+}
+
+type wireValues struct {
+	Outputs json.RawMessage `json:"outputs,omitempty"`
+	Root    wireModule      `json:"root_module"`
+}
+
+// wireDocument is a plan or a state from `show -json`. The fields that are not kept are cleared before it is written.
+type wireDocument struct {
+	FormatVersion string      `json:"format_version"`
+	ToolVersion   string      `json:"terraform_version"`
+	Engine        string      `json:"stacktailEngine"`
+	Values        *wireValues `json:"values,omitempty"`
+	Prior         *struct {
+		Values *wireValues `json:"values,omitempty"`
+	} `json:"prior_state,omitempty"`
+	Changes *[]*wireResourceChange `json:"resource_changes,omitempty"`
+	Drifts  []*wireResourceChange  `json:"resource_drift,omitempty"`
+	Errored bool                   `json:"errored,omitempty"`
+
+	Variables     json.RawMessage `json:"variables,omitempty"`
+	OutputChanges json.RawMessage `json:"output_changes,omitempty"`
+	Configuration *struct {
+		Root struct {
+			Variables json.RawMessage `json:"variables"`
+		} `json:"root_module"`
+	} `json:"configuration,omitempty"`
+}
+
+var errNotShown = errors.New("it is not what `show -json` prints")
+
+// Document takes a plan or a state from `show -json`, and returns it as one record.
+func (s *Scrubber) Document(shown []byte) ([]byte, error) {
+	var w wireDocument
+	if json.Unmarshal(shown, &w) != nil || w.FormatVersion == "" {
+		return nil, errNotShown
+	}
+	values := w.Values
+	if w.Prior != nil {
+		values = w.Prior.Values
+	}
+	values = cmp.Or(values, new(wireValues))
+	if w.Configuration != nil {
+		s.learn(sensitiveVariables(w.Variables, w.Configuration.Root.Variables))
+		w.Changes = cmp.Or(w.Changes, &[]*wireResourceChange{}) // An empty list still shows that it is a plan.
+		s.plan.isComplete = true
+	}
+	s.learn(slices.Concat(sensitiveOutputs(values.Outputs), sensitiveOutputs(w.OutputChanges)))
+	objects := values.Root.all()
+	changes := slices.Concat(*cmp.Or(w.Changes, new([]*wireResourceChange)), w.Drifts)
+	if slices.Contains(objects, nil) || slices.Contains(changes, nil) {
+		return nil, errNotShown
+	}
+	s.scrub(objects, changes)
+	*values = wireValues{Root: wireModule{Resources: objects}}
+	w.Engine, w.Variables, w.OutputChanges, w.Configuration = s.engine.terms.ID, nil, nil, nil
+	return json.MarshalWithOption(&w, json.DisableHTMLEscape())
+}
+
+// scrub takes two passes, since a copy may come before the value that is marked.
+func (s *Scrubber) scrub(objects []*wireShownObject, changes []*wireResourceChange) {
+	for _, o := range objects {
+		id, secrets := o.conceal(parseMask(o.Sensitive))
+		s.learn(secrets)
+		s.shownIDs[id.written] = id.shown
+	}
+	for _, w := range changes {
+		_, secrets := w.conceal()
+		s.learn(secrets)
+		s.plan.hasUnknownSecret = s.plan.hasUnknownSecret || w.HasUnknownSecret
+		s.plan.add(&change{address: w.Address, deposed: w.Deposed != "", idIsSafe: !w.HasUnknownSecret, secrets: secrets})
+	}
+	for _, o := range objects {
+		o.Values = s.strikeAll(o.Values)
+	}
+	for _, w := range changes {
+		if slices.Equal(w.Change.Actions, []string{noAction}) && w.Change.Importing == nil {
+			w.Change.Before, w.Change.After = nil, nil // The prior state has them.
+		}
+		w.Change.Before, w.Change.After = s.strikeAll(w.Change.Before), s.strikeAll(w.Change.After)
+	}
+}
+
+func (s *Scrubber) learn(secrets []string) {
+	// Hiding every whole value that equals a shorter secret, such as "prod", would show what it is.
+	const shortest = 6
+	s.redactor.Learn(secrets, nil)
+	for _, secret := range secrets {
+		if len(secret) >= shortest {
+			s.known[secret] = true
+		}
+	}
+}
+
+// Strike removes the sensitive values that are known so far from a text.
+func (s *Scrubber) Strike(text string) string {
+	if s.known[text] {
+		return secretText
+	}
+	return s.redactor.RedactSecrets(text)
+}
+
+func (s *Scrubber) strikeAll(value []byte) []byte {
+	if len(s.known) == 0 {
+		return value
+	}
+	return mapStrings(value, func(text string, encoded []byte) []byte {
+		if struck := s.Strike(text); struck != text {
+			return object.Encode(struck)
+		}
+		return encoded
+	})
+}
+
+// Line takes one line of a -json stream. holdsState is true for the line in which the
+// tool prints a state that it could not save. That state is left out, and is the user's only copy.
+func (s *Scrubber) Line(text []byte) (record []byte, holdsState bool, err error) {
+	line, err := parseLine(text)
+	if err != nil {
+		return nil, false, err
+	}
+	s.censor.clean(line, &s.plan)
+	line.Message = s.Strike(line.Message)
+	if hook := line.Hook; hook != nil {
+		hook.ID, hook.Output = s.Strike(s.shownID(line)), s.Strike(hook.Output)
+	}
+	if d := line.Diagnostic; d != nil {
+		d.Summary, d.Detail = s.Strike(d.Summary), s.Strike(d.Detail)
+	}
+	for name, output := range line.Outputs {
+		line.Outputs[name] = wireOutput{output.Sensitive, s.strikeAll(output.Value)}
+	}
+	record, err = json.MarshalWithOption(line, json.DisableHTMLEscape())
+	return record, bool(line.State), err
+}
+
+func (s *Scrubber) shownID(line *wireLine) string {
+	if shown, ok := s.shownIDs[line.Hook.ID]; ok {
+		return shown
+	}
+	if c := s.plan.live(line.address()); c != nil {
+		return c.shownID(line.Hook.ID)
+	}
+	return ""
+}
+
+// Graph takes what `graph` prints, which holds addresses and no values, and returns it as one record.
+func (*Scrubber) Graph(dot []byte) []byte {
+	return object.Object{{Name: graphMember, Value: object.Encode(string(dot))}}.Text()
+}

@@ -1,0 +1,166 @@
+package tofu
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	json "github.com/goccy/go-json"
+)
+
+// secretText stands in for a sensitive value where only a string can.
+const secretText = "[secret]"
+
+var (
+	secretValue = []byte(`{"` + secretKey + `":"` + secretSignature + `"}`)
+	// changedSecretValue differs from secretValue, so that a diff shows that a secret has changed.
+	changedSecretValue = []byte(`{"` + secretKey + `":"` + secretSignature + `","version":"new"}`)
+)
+
+func isSecret(value []byte) bool { return bytes.HasPrefix(value, []byte(`{"`+secretKey+`"`)) }
+
+// copyAttributes are those in which providers repeat other attributes, and forget that those were sensitive.
+var copyAttributes = []string{"id", "arn", "tags_all", "output"}
+
+// concealer takes the sensitive values out of one resource, and collects them.
+type concealer struct{ secrets []string }
+
+// conceal returns value with a stand-in at each place that sensitive selects.
+// earlier is the value that it is to be compared with, or nil.
+func (c *concealer) conceal(value, earlier []byte, sensitive *mask) []byte {
+	switch {
+	case sensitive == nil || isSecret(value) || len(value) == 0 || string(value) == "null":
+		return value
+	case sensitive.whole || !isContainer(value):
+		c.collect(value)
+		if earlier != nil && !bytes.Equal(value, earlier) {
+			return changedSecretValue
+		}
+		return secretValue
+	}
+	earlierItems := children(earlier)
+	return mapChildren(value, func(key string, child []byte) []byte {
+		return c.conceal(child, earlierItems.Get(key), sensitive.inside[key])
+	})
+}
+
+func (c *concealer) collect(value []byte) {
+	if len(value) > 0 && value[0] >= '0' && value[0] <= '9' {
+		c.secrets = append(c.secrets, string(value))
+	}
+	mapChildren(value, func(_ string, child []byte) []byte {
+		c.collect(child)
+		return child
+	})
+	var text string
+	if len(value) > len(`""`) && value[0] == '"' && json.Unmarshal(value, &text) == nil {
+		c.secrets = append(c.secrets, text)
+	}
+}
+
+// concealCopies hides what the resource's own provider has made of the values collected so far.
+func (c *concealer) concealCopies(attributes []byte) []byte {
+	if len(c.secrets) == 0 {
+		return attributes
+	}
+	return mapChildren(attributes, func(key string, attribute []byte) []byte {
+		if !slices.Contains(copyAttributes, key) {
+			return attribute
+		}
+		return mapStrings(attribute, func(text string, encoded []byte) []byte {
+			if c.isCopy(text) {
+				return secretValue
+			}
+			return encoded
+		})
+	})
+}
+
+// isCopy reports whether text holds one of the values. A very short one would be found by chance, so it must be the whole.
+func (c *concealer) isCopy(text string) bool {
+	const shortest = 4
+	return slices.ContainsFunc(c.secrets, func(secret string) bool {
+		return text == secret || len(secret) >= shortest && strings.Contains(text, secret)
+	})
+}
+
+// wirePathStep is one step of a path in a state file's sensitive_attributes.
+type wirePathStep struct {
+	Value json.RawMessage `json:"value"`
+}
+
+func maskOfPaths(paths [][]wirePathStep) (all *mask) {
+	for _, path := range paths {
+		m := &mask{whole: true}
+		for _, step := range slices.Backward(path) {
+			key := step.Value
+			if isContainer(key) {
+				key = children(key).Get("value")
+			}
+			var name string
+			switch {
+			case isContainer(key):
+				m = &mask{whole: true} // An element of a set is named by its own value, so all of the set is taken.
+			case json.Unmarshal(key, &name) == nil:
+				m = new(mask).with(name, m)
+			default:
+				m = new(mask).with(string(key), m)
+			}
+		}
+		all = all.union(m)
+	}
+	return all
+}
+
+// identity is the ID of an object as it was written, which tells objects apart, and as it may be shown.
+type identity struct{ written, shown string }
+
+// identityOf takes an object's attributes before and after they were concealed.
+func identityOf(written, concealed []byte) identity {
+	id := identity{written: idAttribute(written)}
+	id.shown = id.written
+	if !bytes.Equal(written, concealed) {
+		id.shown = idAttribute(concealed)
+	}
+	return id
+}
+
+func idAttribute(attributes []byte) string {
+	var w struct {
+		ID json.RawMessage `json:"id"`
+	}
+	var id string
+	if json.Unmarshal(attributes, &w) == nil && isSecret(w.ID) {
+		return secretText
+	}
+	_ = json.Unmarshal(w.ID, &id) // Not every resource has an ID.
+	return id
+}
+
+// sensitiveVariables returns the values of the root variables that the configuration calls sensitive.
+func sensitiveVariables(values, declarations []byte) []string {
+	var c concealer
+	given := children(values)
+	for _, declared := range children(declarations) {
+		if fields := children(declared.Value); string(fields.Get("sensitive")) == "true" {
+			c.collect(children(given.Get(declared.Name)).Get("value"))
+			c.collect(fields.Get("default"))
+		}
+	}
+	return c.secrets
+}
+
+// sensitiveOutputs returns the sensitive values among the outputs of a state, or the output changes of a plan.
+func sensitiveOutputs(outputs []byte) []string {
+	var c concealer
+	for _, output := range children(outputs) {
+		fields := children(output.Value)
+		for value, marks := range map[string]string{"value": "sensitive", "before": "before_sensitive", "after": "after_sensitive"} {
+			// A sensitive object may have ordinary members, which must not be struck out of everything else.
+			if text := fields.Get(value); !isContainer(text) {
+				c.conceal(text, nil, parseMask(fields.Get(marks)))
+			}
+		}
+	}
+	return c.secrets
+}

@@ -1,0 +1,297 @@
+package tofu
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"stacktail/journal/entry"
+	"stacktail/journal/plain"
+)
+
+// translator turns states, plans and the lines of streams into entries, in order.
+type translator struct {
+	keeper *entry.Keeper
+	engine *Engine
+	emit   func(entry.Record)
+
+	objects objectSet
+	// hasFreshState is true from a state until the next apply.
+	hasFreshState bool
+	// plan is that of the stream that is being read, or else of the one that will come next.
+	plan *plan
+	// stream is nil between streams.
+	stream *streamRun
+}
+
+// streamRun is what one stream has said so far.
+type streamRun struct {
+	censor   censor
+	sequence int64
+	// time and raw are those of the current line.
+	time int64
+	raw  entry.Raw
+	// hasPlanned is true once its plan has begun, and isApplying once it is being carried out.
+	hasPlanned, isApplying bool
+	isInterrupted          bool
+	// isAborted is true after a second interrupt, when nothing is waited for any more.
+	isAborted  bool
+	refreshed  map[string]bool
+	unreported []*runningStep
+}
+
+func newTranslator(keeper *entry.Keeper) translator {
+	return translator{keeper: keeper, engine: Terraform, plan: new(plan), objects: objectSet{}}
+}
+
+// begin is called before each record. engine is nil if the record does not show which tool wrote it.
+func (t *translator) begin(emit func(entry.Record), engine *Engine) {
+	t.emit = emit
+	if engine != nil {
+		t.engine = engine
+	}
+}
+
+func (t *translator) takeState(objects []stateObject) {
+	t.endStream()
+	resolveDependencies(objects, nil)
+	t.emit(t.snapshot(objects))
+}
+
+func (t *translator) snapshot(objects []stateObject) *entry.Snapshot {
+	t.objects, t.hasFreshState = newObjectSet(objects), true
+	s := &entry.Snapshot{Format: &t.engine.stateFormat, Resources: make([]*entry.Resource, len(objects))}
+	for i, o := range objects {
+		s.Resources[i] = o.resource
+	}
+	return s
+}
+
+// takePlan makes a preview of a plan file. prior is its own idea of the state.
+func (t *translator) takePlan(p *plan, prior []stateObject, errored bool) {
+	t.endStream()
+	t.emit(entry.NewRun{})
+	if !t.hasFreshState {
+		base := t.snapshot(p.stateBefore(prior))
+		base.OnlyBase = true
+		t.emit(base)
+	}
+	summary := &entry.Entry{Kind: entry.Summary, Planning: true, Detail: &entry.Detail{Result: entry.Succeeded, Unchanged: p.unchanged}}
+	entries := append([]*entry.Entry{{Kind: entry.Prelude}}, p.entries()...)
+	if errored {
+		summary.Detail.Result = entry.Failed
+		incomplete := &entry.Detail{Severity: entry.Error, Text: "planning stopped at an error, so this plan is incomplete"}
+		entries = append(entries, &entry.Entry{Kind: entry.Message, Detail: incomplete})
+	}
+	for i, e := range append(entries, summary, &entry.Entry{Kind: entry.End}) {
+		e.Format, e.Seq = &t.engine.planFormat, int64(i)
+		t.emit(e)
+	}
+	t.plan = p
+}
+
+// endStream keeps the plan only if a plan file gave it and no stream has carried it out.
+func (t *translator) endStream() {
+	if t.stream == nil {
+		return
+	}
+	t.endUnreported()
+	if t.stream.isApplying || !t.plan.isComplete {
+		t.plan = new(plan)
+	}
+	t.objects.forgetRun()
+	t.stream = nil
+}
+
+// add numbers an entry of the current line, and passes it on.
+func (t *translator) add(e *entry.Entry) {
+	e.Format, e.Seq, e.Time = &t.engine.streamFormat, t.stream.sequence, t.stream.time
+	if !e.Raw.Exists() {
+		e.Raw = t.stream.raw
+	}
+	t.stream.sequence++
+	t.emit(e)
+}
+
+func (t *translator) note(address, text string) {
+	t.add(&entry.Entry{Kind: entry.Note, Detail: &entry.Detail{URN: address, Text: text}})
+}
+
+func (t *translator) say(message entry.Detail) {
+	t.add(&entry.Entry{Kind: entry.Message, Detail: &message})
+}
+
+func (t *translator) takeLine(line *wireLine) {
+	if line.Type == "version" || t.stream == nil {
+		t.endStream()
+		t.emit(entry.NewRun{})
+		t.stream = &streamRun{refreshed: map[string]bool{}}
+		if line.Type != "version" {
+			t.stream.sequence++ // The gap says that its beginning is missing.
+		}
+	}
+	t.stream.censor.clean(line, t.plan)
+	t.stream.time, t.stream.raw = line.time(), t.keep(line)
+	switch kind := line.Type; {
+	case kind == "version":
+		t.add(&entry.Entry{Kind: entry.Prelude})
+	case line.Change != nil && kind == "planned_change":
+		t.takePlannedChange(line.Change)
+	case line.Change != nil && kind == "resource_drift":
+		t.takeDrift(line.Change)
+	case line.Changes != nil && kind == "change_summary":
+		t.takeSummary(line.Changes)
+	case line.Diagnostic != nil:
+		t.takeDiagnostic(line.Diagnostic)
+	case kind == "outputs":
+		t.takeOutputs(line.Outputs)
+	case kind == "log" || kind == "":
+		t.takeLog(line)
+	case line.Hook != nil:
+		t.takeHook(kind, line.Hook)
+	case kind == "planned_action_invocation":
+		t.note("", "an action is planned")
+	default:
+		t.addUnknown(kind)
+	}
+}
+
+func (t *translator) addUnknown(kind string) {
+	e := new(entry.Entry)
+	e.SetUnknown(fmt.Sprintf("a message of the type %.40q", kind))
+	t.add(e)
+}
+
+// keep leaves the ID out of what it keeps, since only the objects know whether that may be shown.
+func (t *translator) keep(line *wireLine) entry.Raw {
+	if t.keeper.Spool == nil {
+		return entry.Raw{}
+	}
+	kept := *line
+	if line.Hook != nil {
+		hook := *line.Hook
+		hook.ID, kept.Hook = "", &hook
+	}
+	text, _ := json.MarshalWithOption(&kept, json.DisableHTMLEscape()) // It was decoded from JSON.
+	return t.keeper.Keep(text)
+}
+
+// statePlan gives the whole of a plan file, once, in place of the stream's own shorter account of it.
+func (t *translator) statePlan() {
+	if !t.stream.hasPlanned && t.plan.isComplete {
+		for _, e := range t.plan.entries() {
+			t.add(e)
+		}
+	}
+	t.stream.hasPlanned = true
+}
+
+// streamActions maps a stream's one word to a plan's actions. It does not say which half of a replacement comes first.
+var streamActions = map[string][]string{
+	createAction: {createAction}, readAction: {readAction}, updateAction: {updateAction}, deleteAction: {deleteAction},
+	"replace": {createAction, deleteAction}, "remove": {forgetAction}, forgetAction: {forgetAction},
+}
+
+func (t *translator) takePlannedChange(w *wirePlannedChange) {
+	t.statePlan()
+	address := w.Resource.Address
+	if t.plan.byAddress[address] != nil && t.plan.isComplete {
+		return
+	}
+	c := &change{address: address, actions: streamActions[w.Action], imports: w.Importing != nil || w.Action == "import"}
+	c.detail = entry.Detail{Text: reasons[w.Reason], MayBeNeedless: w.Action == updateAction}
+	if w.Previous != nil && w.Previous.Address != address {
+		c.from = w.Previous.Address
+	}
+	// A deposed object's delete looks like any other, so it is told by what else is planned or known.
+	c.deposed = w.Action == deleteAction && (t.plan.live(address) != nil || t.objects.hasUnplannedDeposed(address, t.plan))
+	t.plan.add(c)
+	for _, e := range c.steps() {
+		t.add(e)
+	}
+}
+
+// takeDrift cannot tell a real change from noise without the attributes, so it takes only what is gone.
+func (t *translator) takeDrift(w *wirePlannedChange) {
+	if t.plan.isComplete || w.Action != deleteAction {
+		t.note(w.Resource.Address, "the refresh found a difference")
+		return
+	}
+	gone := &change{address: w.Resource.Address, actions: []string{deleteAction}}
+	t.plan.drifts = append(t.plan.drifts, gone)
+	t.add(gone.finding(true))
+}
+
+func (t *translator) takeSummary(w *wireSummary) {
+	t.statePlan()
+	planning := w.Operation == "plan"
+	if !planning {
+		t.startApplying()
+		t.endUnreported()
+	}
+	unchanged := t.plan.unchanged
+	if !t.plan.isComplete {
+		for address := range t.stream.refreshed {
+			if !t.plan.changesLive(address) {
+				unchanged++
+			}
+		}
+	}
+	t.add(&entry.Entry{Kind: entry.Summary, Planning: planning, Detail: &entry.Detail{Unchanged: unchanged}})
+}
+
+// takeDiagnostic knows that errors come only when the run is over, which no other line says of one that fails.
+func (t *translator) takeDiagnostic(d *wireDiagnostic) {
+	message := entry.Detail{Severity: entry.Warning, URN: d.Address, Text: plain.Uncoloured(d.text())}
+	if d.Severity == "error" {
+		isOfStep := t.blame(d.Address)
+		t.endUnreported()
+		message.Severity, message.Result = entry.Error, entry.Failed
+		if t.stream.isInterrupted {
+			message.Result = entry.Canceled
+			message.OnlyVerdict = d.Address == "" && d.Detail == ""
+		}
+		// Only an operation can fail. An error about what is merely planned is the run's.
+		if d.Address != "" && !isOfStep {
+			message.URN, message.Text = "", d.Address+": "+message.Text
+		}
+	}
+	t.say(message)
+}
+
+func (t *translator) takeOutputs(outputs map[string]wireOutput) {
+	if !t.stream.isApplying || len(outputs) == 0 {
+		return // After a plan they have no values.
+	}
+	lines := []string{"Outputs:"}
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		value := string(outputs[name].Value)
+		if outputs[name].Sensitive {
+			value = secretText
+		}
+		lines = append(lines, fmt.Sprintf("  %s = %s", name, value))
+	}
+	t.say(entry.Detail{Text: strings.Join(lines, "\n"), HoldsOutputs: true})
+}
+
+func (t *translator) takeLog(line *wireLine) {
+	message := entry.Detail{Text: strings.TrimSpace(plain.Uncoloured(line.Message))}
+	switch {
+	case bool(line.State):
+		message.Severity = entry.Error
+		message.Text = "the state could not be saved, so " + t.engine.terms.Title + " printed it into its JSON output; " +
+			"that is the only copy, so keep that output"
+	case strings.HasPrefix(message.Text, "Interrupt received"):
+		t.stream.isInterrupted = true
+	case strings.HasPrefix(message.Text, "Two interrupts received"):
+		t.stream.isInterrupted, t.stream.isAborted = true, true
+	case line.Level == "error":
+		message.Severity = entry.Error
+	case line.Level == "warn":
+		message.Severity = entry.Warning
+	}
+	t.say(message)
+}
