@@ -14,6 +14,10 @@ import (
 // doubts unless told to. The error says why there is no state to give.
 func (m Moment) Snapshot() (snapshot *entry.Snapshot, doubts []string, err error) {
 	h, p := m.history, m.Epoch
+	isShared := func(p *Epoch) bool { return p.Header != nil && p.Header.Shared }
+	if slices.ContainsFunc(h.Epochs()[:p.Number], isShared) {
+		return nil, nil, errShared
+	}
 	switch atStart := m.Position == p.Start || m.Position == p.Start+1 && h.steps[m.Position].Entry.Kind == entry.Prelude; {
 	case !p.Format.Engine.StateFormat().Exact:
 		return nil, nil, m.ErrInexact()
@@ -28,6 +32,8 @@ func (m Moment) Snapshot() (snapshot *entry.Snapshot, doubts []string, err error
 		return nil, nil, m.ErrInexact()
 	}
 }
+
+var errShared = errors.New("it is a shared copy, which has none of the values of its resources")
 
 // ErrInexact is the error for a state that the input does not give exactly.
 func (m Moment) ErrInexact() error {

@@ -171,10 +171,13 @@ func (ns *nodeSet) wasReached(node *Node) bool {
 	return n > 0 && node.operations[n-1].Begin > ns.epoch.Start && !node.operations[n-1].Planned
 }
 
-// isExpected reports whether this epoch has planned or begun anything for a URN.
+// isExpected reports whether this epoch has begun anything for a URN, or has planned to create it.
 func (ns *nodeSet) isExpected(urn string) bool {
 	node := ns.nodeNamed(urn)
-	return node != nil && node.work != nil && node.work.epoch == ns.epoch
+	if node == nil || node.work == nil || node.work.epoch != ns.epoch {
+		return false
+	}
+	return ns.wasReached(node) || slices.ContainsFunc(node.work.plan, func(op *Operation) bool { return op.Op == entry.Create })
 }
 
 // parentOf returns the node's parent, or nil. A folder is made when it is first needed, since no state holds one.

@@ -96,6 +96,9 @@ func (or *operator) start(op *Operation, e *entry.Entry, r *entry.Resource, targ
 	}
 	or.concern(op.Node, op)
 	work := or.nodes.work(op.Node)
+	if op.Op.Replaces() && op.Before == nil && work.deletedFirst != nil {
+		op.Before = work.deletedFirst.Before
+	}
 	work.running++
 	work.begins(op)
 	or.dependencies.operationBegins(op, r)
@@ -225,7 +228,11 @@ func (or *operator) finish(op *Operation, e *entry.Entry) {
 		return
 	}
 	or.concern(op.Node, op)
-	or.nodes.work(op.Node).running--
+	work := or.nodes.work(op.Node)
+	work.running--
+	if op.creates() && e.State != nil {
+		work.deletedFirst = nil // Even one that failed may have left a new instance.
+	}
 	switch {
 	case e.Awaited:
 		or.await(op)

@@ -13,7 +13,7 @@ func (or *operator) succeed(op *Operation, e *entry.Entry) {
 	work.did, work.succeeded = graver(work.did, op.Effect()), true
 	if op.DeletesFirst() {
 		work.deletedFirst = op
-	} else if op.creates() || op.Op == entry.RemovePendingReplace || op.Op == entry.Delete {
+	} else if op.Op == entry.RemovePendingReplace || op.Op == entry.Delete {
 		work.deletedFirst = nil
 	}
 	or.count(op, e)

@@ -43,7 +43,7 @@ func (re *replayer) missedSteps() (missed []*entry.Entry) {
 	if p.Preview && p.Header == nil {
 		return nil // It changed nothing, so the state after it is only the next base.
 	}
-	matched := map[*slot]bool{}
+	matched, known := map[*slot]bool{}, len(re.list.base)
 	for _, r := range p.final.Resources {
 		if e := re.missedStepOf(r, matched); e != nil {
 			missed = append(missed, e)
@@ -54,6 +54,10 @@ func (re *replayer) missedSteps() (missed []*entry.Entry) {
 		if s.current != nil && !matched[s] && !s.current.resource.PendingReplacement {
 			missed = append(missed, missedDelete(s.current.resource))
 		}
+	}
+	re.names.settleNames()
+	for _, s := range re.list.base[known:] {
+		re.dependencies.requireAsInBase(s.current)
 	}
 	missed = joinRenames(missed)
 	for _, e := range missed {
@@ -126,7 +130,11 @@ func (re *replayer) missedStepOf(r *entry.Resource, matched map[*slot]bool) *ent
 		return nil
 	}
 	if len(holders) == 0 && !re.list.hasBase.latest() && !re.nodes.isExpected(r.URN) {
-		return nil // Without a base, it may have been there all along.
+		// Without a base, it may have been there all along.
+		s := re.list.appendToBase(&Instance{Node: re.nodes.nodeFor(r, nil)})
+		re.list.fill(s, r)
+		matched[s] = true
+		return nil
 	}
 	if i := slices.IndexFunc(holders, func(v *version) bool { return !v.resource.Delete }); i >= 0 && !r.Delete {
 		old := holders[i].resource

@@ -82,16 +82,16 @@ func (*Engine) Properties(r *entry.Resource) (inputs, outputs []byte, err error)
 		return nil, nil, err
 	}
 	if r.Raw.Part == objectValues {
-		return unwrapDynamic(text), nil, nil
+		return withoutNulls(unwrapDynamic(text)), nil, nil
 	}
 	var w wireResourceChange
 	if err := json.Unmarshal(text, &w); err != nil {
 		return nil, nil, err
 	}
 	if r.Raw.Part == changeBefore {
-		return w.Change.Before, nil, nil
+		return withoutNulls(w.Change.Before), nil, nil
 	}
-	return withUnknowns(w.Change.After, parseMask(w.Change.AfterUnknown)), nil, nil
+	return withoutNulls(withUnknowns(w.Change.After, parseMask(w.Change.AfterUnknown))), nil, nil
 }
 
 // WriteState refuses: only part of a state is read, and pushing that would lose the rest.

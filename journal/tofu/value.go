@@ -171,3 +171,12 @@ func withUnknowns(after []byte, unknown *mask) []byte {
 	}
 	return withChildren(after, items)
 }
+
+// withoutNulls leaves out the attributes that are not set, which are most of a resource's.
+func withoutNulls(attributes []byte) []byte {
+	if !isContainer(attributes) {
+		return attributes
+	}
+	set := slices.DeleteFunc(children(attributes), func(m object.Member) bool { return string(m.Value) == "null" })
+	return withChildren(attributes, set)
+}

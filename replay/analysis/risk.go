@@ -96,7 +96,7 @@ func harmOf(op *replay.Operation) Harm {
 // removes or replaces, as things stood just before its step.
 func Endangered(change Change, limit int) (users []*replay.Node) {
 	op := cmp.Or(change.Removal, change.Operation)
-	if change.Effect == replay.Replaced {
+	if change.Effect == replay.Replaced && change.Harm != Outage {
 		op = change.Operation
 	}
 	if op.Subject() == nil {
