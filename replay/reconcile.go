@@ -13,13 +13,13 @@ const finalStateNote = "the state after the run"
 // the state that was taken after them. Where the two differ, the state wins.
 func (re *replayer) reconcile() {
 	p := re.epoch
+	if p.Format.Inferred {
+		re.adoptFinalState()
+		return
+	}
 	missed := re.missedSteps()
 	if len(missed) > 0 || p.applied == 0 {
-		// It has a position of its own, so that what the entries said can still be seen.
-		note := &entry.Entry{
-			Format: p.Format, Seq: re.sequence(re.now) + 1, Kind: entry.Note, Detail: &entry.Detail{Text: finalStateNote},
-		}
-		re.advance(Step{Entry: note, Clock: re.steps[re.now].Clock})
+		re.advanceToFinalState()
 	}
 	var nodes []*Node
 	for _, e := range missed {
@@ -35,6 +35,25 @@ func (re *replayer) reconcile() {
 	}
 	re.pending.closePending(func(f *pendingFact) bool { return f.ofBase && p.isSettled(f) })
 	re.judge.takeFinalState(nodes)
+}
+
+// advanceToFinalState gives it a position of its own, so that what the entries said can still be seen.
+func (re *replayer) advanceToFinalState() {
+	note := &entry.Entry{Format: re.epoch.Format, Seq: re.sequence(re.now) + 1, Kind: entry.Note}
+	note.Detail = &entry.Detail{Text: finalStateNote}
+	re.advance(Step{Entry: note, Clock: re.steps[re.now].Clock})
+}
+
+// adoptFinalState ends entries that were worked out from states with the last of those, in its own order.
+func (re *replayer) adoptFinalState() {
+	p := re.epoch
+	re.list.save()
+	re.settle()
+	re.advanceToFinalState()
+	re.list.replaceBase(p.final.Resources, nil)
+	re.list.trustBase()
+	re.list.setMetadata(p.final.Metadata)
+	re.pending.closePending(func(f *pendingFact) bool { return f.ofBase && p.isSettled(f) })
 }
 
 // missedSteps makes an entry for each change that the final state shows and that no entry reported.

@@ -17,6 +17,8 @@ type Format struct {
 	// Exact is true if the entries give the whole state, in its order, as the
 	// engine would save it. Otherwise they only report steps.
 	Exact bool
+	// Inferred is true if no engine wrote the entries: they were worked out from successive states.
+	Inferred bool
 	// Narrated is true if a run has times, messages and an end.
 	Narrated bool
 	// SkipsNumbers is true if some numbers never appear, by design.

@@ -85,6 +85,22 @@ type Header struct {
 	Shared bool `json:"shared,omitempty"`
 }
 
+// StateChange is how a state differs from the one before it in a recording.
+type StateChange struct {
+	// Time is in Unix milliseconds.
+	Time int64 `json:"time"`
+	// Gone lists the URNs that no resource has any more, and Settled those that no pending operation has.
+	Gone    []string `json:"gone,omitempty"`
+	Settled []string `json:"settled,omitempty"`
+	// Result and Unchanged are the engine's own account of the run, which the last change may have.
+	Result    Result `json:"result,omitempty"`
+	Unchanged int32  `json:"unchanged,omitempty"`
+	// Part holds all the resources of each URN whose resources differ, and likewise the pending operations.
+	Part *Snapshot `json:"-"`
+}
+
+func (*StateChange) isRecord() {}
+
 // Exit is the last line of a recording whose command ended.
 type Exit struct {
 	Status int    `json:"status"`

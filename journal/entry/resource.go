@@ -12,8 +12,9 @@ type Resource struct {
 	PropertyDependencies []PropertyDependency
 
 	// Modified is a checksum of the time of the last change, which a refresh
-	// moves only when it finds drift.
-	Modified uint32
+	// moves only when it finds drift. Created is one of the time of its creation,
+	// which lasts through updates and renames. Each is 0 if the state does not say.
+	Modified, Created uint32
 
 	// Custom marks a real thing in a cloud, and not a mere grouping of others.
 	Custom bool

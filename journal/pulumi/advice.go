@@ -30,7 +30,7 @@ func (Engine) Advise(problem entry.Problem) entry.Advice {
 	case entry.LacksBase:
 		return entry.Advice{Text: "Name the stack export from before the run first, and then the journal."}
 	case entry.Inexact:
-		return entry.Advice{Text: "this state is known only from events, whose values are masked and cut; " +
+		return entry.Advice{Text: "this state is known only from events or changes, which do not give all of it; " +
 			"only a stack export from before the run (--at 0) or after it can be given"}
 	default:
 		return entry.Advice{}

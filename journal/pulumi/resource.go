@@ -27,6 +27,7 @@ type wireResource struct {
 	ResourceHooks        map[string][]string `json:"resourceHooks"`
 	ExtensionRef         string              `json:"extensionRef"`
 	SnippetID            string              `json:"snippetID"`
+	Created              string              `json:"created"`
 	Modified             string              `json:"modified"`
 	Custom               bool                `json:"custom"`
 	Delete               bool                `json:"delete"`
@@ -76,7 +77,8 @@ func (c *reader) resource(w *wireResource, raw entry.Raw) *entry.Resource {
 		Provider:             c.provider(w.Provider),
 		Dependencies:         c.strings.KeepAll(w.Dependencies),
 		PropertyDependencies: c.propertyDependencies(w.PropertyDependencies),
-		Modified:             uint32(xxh3.HashString(w.Modified)),
+		Modified:             checksum(w.Modified),
+		Created:              checksum(w.Created),
 		Custom:               w.Custom,
 		Delete:               w.Delete,
 		PendingReplacement:   w.PendingReplacement,
@@ -95,6 +97,14 @@ func (c *reader) resource(w *wireResource, raw entry.Raw) *entry.Resource {
 		Features:    w.features(),
 	})
 	return r
+}
+
+// checksum is 0 for a time that is absent.
+func checksum(time string) uint32 {
+	if time == "" {
+		return 0
+	}
+	return uint32(xxh3.HashString(time))
 }
 
 // keptProvider is a reference as it was written and as it was parsed.

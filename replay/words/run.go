@@ -52,6 +52,10 @@ func Outcome(o *replay.Overview, elapsed replay.Ticks) string {
 		return state + ", and its steps were not recorded"
 	case p.Entries() == 0:
 		return "no entries"
+	case p.Format.Inferred && p.Header == nil && o.Closed():
+		return "between the states"
+	case p.Format.Inferred && p.Header == nil:
+		return "so far"
 	case o.Result() == entry.Failed && o.Count(replay.Failed) == 0 && o.Count(replay.Awaited) > 0:
 		state = "stopped to await its provider"
 	case o.Closed():
