@@ -1,0 +1,159 @@
+package journal
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"stacktail/journal/entry"
+	"stacktail/journal/internal/object"
+	"stacktail/journal/internal/standin"
+	"stacktail/journal/property"
+)
+
+// ErrNotARecording is the error for sharing anything else.
+var ErrNotARecording = errors.New("only a recording can be shared")
+
+// Original is a recording that is to be shared, and what a replay of it knows.
+type Original struct {
+	Text *io.SectionReader
+	// Redactor masks the secrets that the recording has in the clear. [Share] teaches it every other value too.
+	Redactor *property.Redactor
+	// Resource returns the same text for all the URNs that one resource has had.
+	Resource func(urn string) string
+}
+
+// Share writes a copy of a recording that has its names, structure and times, and none of its values.
+// Values that were equal get equal stand-ins, so the copy still shows which properties changed.
+func Share(w io.Writer, original Original) error {
+	s := &sharer{Original: original}
+	// A message may quote a value that comes after it, so the first pass only learns the values.
+	if err := s.copy(io.Discard); err != nil {
+		return err
+	}
+	return s.copy(w)
+}
+
+type sharer struct {
+	Original
+	// rules and standIns are nil until the header has named the engine.
+	rules    *entry.Sharing
+	standIns *standin.Table
+}
+
+func (s *sharer) copy(w io.Writer) error {
+	lines, out := bufio.NewReader(io.NewSectionReader(s.Text, 0, s.Text.Size())), bufio.NewWriter(w)
+	for {
+		line, readErr := lines.ReadBytes('\n')
+		if readErr != nil && !errors.Is(readErr, io.EOF) {
+			return readErr
+		}
+		shared, err := s.line(bytes.TrimSpace(line))
+		if err != nil {
+			return err
+		}
+		_, _ = out.Write(shared) // Flush reports the first error.
+		if readErr != nil {
+			return out.Flush()
+		}
+		_ = out.WriteByte('\n')
+	}
+}
+
+func (s *sharer) line(line []byte) ([]byte, error) {
+	header, exit, err := ParseMarker(line)
+	switch {
+	case err != nil || len(line) == 0:
+		return nil, err
+	case header != nil:
+		return s.header(header)
+	case s.rules == nil:
+		return nil, ErrNotARecording
+	case exit != nil:
+		exit.Error, exit.Lost = s.mask(exit.Error), s.mask(exit.Lost)
+		return json.Marshal(marker{Exit: exit})
+	}
+	// What cannot be read cannot be cleaned. It stays a flaw of the same kind in the same place.
+	members, err := object.Parse(line)
+	switch {
+	case line[0] != '{':
+		return []byte("(a line of text was removed)"), nil
+	case err != nil:
+		return []byte(`{"a damaged record was removed"}`), nil
+	}
+	shared := s.members(members, scope{})
+	for _, m := range members {
+		if s.rules.KindSuffix != "" && strings.HasSuffix(m.Name, s.rules.KindSuffix) && shared.Get(m.Name) == nil {
+			shared.Set(m.Name, []byte("{}"))
+		}
+	}
+	return shared.Text(), nil
+}
+
+func (s *sharer) header(header *Header) ([]byte, error) {
+	engine := EngineNamed(header.Engine)
+	sharing, ok := engine.(entry.Sharer)
+	if !ok || header.Engine != "" && header.Engine != engine.Terms().ID {
+		return nil, fmt.Errorf("a recording of %.40q cannot be shared", header.Engine)
+	}
+	s.rules, header.Shared = sharing.Sharing(), true
+	s.standIns = standin.NewTable(engine.Dialect(), s.rules.IDProperty, s.Redactor)
+	return json.Marshal(marker{Header: header})
+}
+
+// scope is where an object is: the name of the member that holds it, and the resource that it is about.
+type scope struct{ parent, owner string }
+
+// members treats an object outside the properties.
+func (s *sharer) members(members object.Object, at scope) (shared object.Object) {
+	if owner := members.Get(s.rules.Owner); owner != nil {
+		at.owner = s.Resource(standin.Text(owner))
+	}
+	for _, m := range members {
+		treatment := cmp.Or(s.rules.Members[at.parent+"."+m.Name], s.rules.Members[m.Name])
+		if treatment != entry.Dropped {
+			shared = append(shared, object.Member{Name: m.Name, Value: s.value(m.Value, treatment, scope{m.Name, at.owner})})
+		}
+	}
+	return shared
+}
+
+func (s *sharer) value(value []byte, treatment entry.Treatment, at scope) []byte {
+	switch {
+	case treatment == entry.KeptWhole || string(value) == "null":
+		return value
+	case treatment == entry.Properties:
+		return s.standIns.Properties(value, at.owner)
+	case value[0] == '[':
+		items := standin.Items(value)
+		for i, item := range items {
+			items[i] = s.value(item, treatment, at)
+		}
+		return object.List(items)
+	case value[0] == '{':
+		members, _ := object.Parse(value) // The whole record has been parsed.
+		if treatment != entry.KeptByName {
+			return s.members(members, at).Text()
+		}
+		for i, m := range members {
+			members[i].Value = s.value(m.Value, entry.Kept, scope{at.parent, m.Name})
+		}
+		return members.Text()
+	case treatment == entry.Kept:
+		return value
+	case treatment == entry.Masked:
+		return object.Encode(s.mask(standin.Text(value)))
+	case treatment == entry.ProviderReference:
+		return object.Encode(s.standIns.Provider(standin.Text(value)))
+	default:
+		return object.Encode(s.standIns.ID(standin.Text(value)))
+	}
+}
+
+func (s *sharer) mask(message string) string { return s.Redactor.Mask(s.rules.Uncoloured(message)) }
