@@ -24,14 +24,14 @@ func Compare(first, second replay.Moment) *Comparison {
 	c := &Comparison{Runs: [2]*Timing{Time(first, time.Time{}), Time(second, time.Time{})}}
 	type step struct{ resource, name string }
 	waiting := map[step][]int{}
-	for _, op := range countedOperations(c.Runs[0]) {
+	for _, op := range countedOperations(c.Runs[0].Operations) {
 		for _, name := range namesInEpoch(first, op.Node) {
 			key := step{name, op.Name()}
 			waiting[key] = append(waiting[key], len(c.Pairs))
 		}
 		c.Pairs = append(c.Pairs, Pair{op, nil})
 	}
-	for _, op := range countedOperations(c.Runs[1]) {
+	for _, op := range countedOperations(c.Runs[1].Operations) {
 		var candidates []int
 		for _, name := range namesInEpoch(second, op.Node) {
 			candidates = append(candidates, waiting[step{name, op.Name()}]...)
@@ -48,8 +48,8 @@ func Compare(first, second replay.Moment) *Comparison {
 	return c
 }
 
-func countedOperations(t *Timing) []*replay.Operation {
-	return slices.DeleteFunc(slices.Clone(t.Operations), func(op *replay.Operation) bool {
+func countedOperations(all []*replay.Operation) []*replay.Operation {
+	return slices.DeleteFunc(slices.Clone(all), func(op *replay.Operation) bool {
 		return op.Node == nil || !op.Node.Role.IsCounted()
 	})
 }

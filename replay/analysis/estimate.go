@@ -127,7 +127,9 @@ func (f *forecast) addWork(node *replay.Node) {
 		if op.Changes() {
 			p := t.phaseOf(op)
 			p.begun = max(p.begun, f.endOf(op))
-			p.hasBegun = p.hasBegun || op.Op != entry.Refresh
+			// A refresh, or the delete that makes way for a replacement, does not wait for dependencies.
+			isPrelude := op.Op == entry.Refresh || p == &t.making && op.Op.Deletes()
+			p.hasBegun = p.hasBegun || !isPrelude
 		}
 	}
 	// After a failure an engine may begin nothing more.

@@ -1,0 +1,192 @@
+package report
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"time"
+
+	"stacktail/journal/plain"
+	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
+)
+
+// comparison puts two runs into words.
+type comparison struct{ *analysis.Comparison }
+
+// Comparison writes where two runs differ in outcome, and then in time, the largest difference first.
+func Comparison(w io.Writer, runs *analysis.Comparison, names [2]string) error {
+	c, p := comparison{runs}, newPage(w)
+	for side, label := range []string{"A", "B"} {
+		run := c.Runs[side]
+		o := run.Overview()
+		p.line(label, "  ", names[side], "  ", heading(run.Moment), startOf(run.Epoch))
+		p.line("   ", words.Outcome(o, run.Elapsed), ": ", words.Tally(o))
+	}
+	if c.isTimed() {
+		p.line()
+		p.line(c.verdict())
+	}
+	outcomes := slices.DeleteFunc(slices.Clone(c.Pairs), func(pair analysis.Pair) bool { return !c.OutcomeDiffers(pair) })
+	c.table(p, "Steps with another outcome", outcomes, c.outcome)
+	if !c.isTimed() || c.Runs[0].Epoch.Preview && c.Runs[1].Epoch.Preview {
+		unmatched := slices.DeleteFunc(slices.Clone(c.Pairs), func(pair analysis.Pair) bool {
+			return pair[0] != nil && pair[1] != nil
+		})
+		c.table(p, "Steps of only one run", unmatched, c.outcome)
+		return p.Flush()
+	}
+	times := slices.DeleteFunc(slices.Clone(c.Pairs), func(pair analysis.Pair) bool {
+		return pair[0] != nil && pair[1] != nil && c.isNoise(c.Difference(pair))
+	})
+	c.table(p, "Steps by difference in time", times, c.length,
+		func(pairs []analysis.Pair) *column { return newColumn("B-A", pairs, c.difference) })
+	if alike := len(c.Pairs) - len(times); alike > 0 {
+		p.line()
+		p.line(plain.Count(alike, "step", "steps"), " took about as long in both.")
+	}
+	return p.Flush()
+}
+
+func startOf(p *replay.Epoch) string {
+	if p.Header == nil {
+		return ""
+	}
+	start := " of " + dateAndTime(time.UnixMilli(p.Header.Started))
+	if p.Header.Commit != "" {
+		start += ", commit " + shortCommit(p.Header.Commit)
+	}
+	return start
+}
+
+func (c comparison) isTimed() bool { return c.Runs[0].Epoch.Timed && c.Runs[1].Epoch.Timed }
+
+// isNoise reports whether a difference is too small for the clocks of the runs to show.
+func (c comparison) isNoise(difference replay.Ticks) bool {
+	const least = 100 * time.Millisecond
+	return lengthOf(difference).Abs() < max(least, c.Runs[0].Epoch.Resolution(), c.Runs[1].Epoch.Resolution())
+}
+
+func lengthOf(t replay.Ticks) time.Duration { return time.Duration(t) * time.Millisecond }
+
+func (c comparison) verdict() string {
+	switch difference := c.Runs[1].Elapsed - c.Runs[0].Elapsed; {
+	case c.isNoise(difference):
+		return "B took about as long as A."
+	case difference > 0:
+		return "B took " + plain.Duration(lengthOf(difference)) + " longer than A."
+	default:
+		return "B took " + plain.Duration(lengthOf(-difference)) + " less than A."
+	}
+}
+
+func (c comparison) table(
+	p page, title string, pairs []analysis.Pair, cell func(analysis.Pair, int) string,
+	more ...func([]analysis.Pair) *column,
+) {
+	const mostRows, widestName = 20, 36
+	if len(pairs) == 0 {
+		return
+	}
+	shown := pairs[:min(len(pairs), mostRows)]
+	names := newColumn("RESOURCE", shown, func(pair analysis.Pair) string {
+		op, m := c.subject(pair)
+		return op.Node.Name(m.Position)
+	})
+	names.keepEnds(widestName)
+	columns := []*column{
+		names,
+		newColumn("STEP", shown, func(pair analysis.Pair) string { return cmp.Or(pair[1], pair[0]).Name() }),
+		newColumn("A", shown, func(pair analysis.Pair) string { return cmp.Or(cell(pair, 0), "-") }),
+		newColumn("B", shown, func(pair analysis.Pair) string { return cmp.Or(cell(pair, 1), "-") }),
+	}
+	for _, build := range more {
+		columns = append(columns, build(shown))
+	}
+	p.line()
+	p.line(title)
+	p.columns(columns...)
+	if len(pairs) > len(shown) {
+		p.line("… and ", plain.Count(len(pairs)-len(shown), "more step", "more steps"), ", which --json lists.")
+	}
+}
+
+// subject is the step that a pair is named after, which is the second run's if it has one.
+func (c comparison) subject(pair analysis.Pair) (*replay.Operation, replay.Moment) {
+	if pair[1] != nil {
+		return pair[1], c.Runs[1].Moment
+	}
+	return pair[0], c.Runs[0].Moment
+}
+
+func (c comparison) outcome(pair analysis.Pair, side int) string {
+	switch op := pair[side]; {
+	case op == nil:
+		return ""
+	case op.Planned && op.Outcome == replay.Succeeded:
+		return "planned"
+	default:
+		return c.Runs[side].Outcome(op).String()
+	}
+}
+
+func (c comparison) length(pair analysis.Pair, side int) string {
+	if pair[side] == nil || pair[side].Planned {
+		return c.outcome(pair, side)
+	}
+	return words.Length(c.Runs[side].Epoch, c.Runs[side].Took(pair[side]))
+}
+
+func (c comparison) difference(pair analysis.Pair) string {
+	difference := lengthOf(c.Difference(pair))
+	if difference < 0 {
+		return "-" + plain.Duration(-difference)
+	}
+	return "+" + plain.Duration(difference)
+}
+
+type comparisonJSON struct {
+	Runs       [2]string   `json:"runs"`
+	Results    [2]*string  `json:"results"`
+	Seconds    [2]*float64 `json:"seconds"`
+	Counts     [2]Counts   `json:"counts"`
+	Operations []pairJSON  `json:"operations"`
+}
+
+type pairJSON struct {
+	URN     string      `json:"urn"`
+	Op      string      `json:"op"`
+	Seconds [2]*float64 `json:"seconds"`
+	Status  [2]*string  `json:"status"`
+}
+
+// ComparisonJSON writes every step of two runs, the largest difference in time first.
+func ComparisonJSON(w io.Writer, runs *analysis.Comparison, names [2]string) error {
+	c, out := comparison{runs}, comparisonJSON{Runs: names}
+	for side, run := range c.Runs {
+		out.Results[side], out.Counts[side] = unlessEmpty(string(run.Result())), CountsOf(run.Overview())
+		if run.Epoch.Timed {
+			out.Seconds[side] = new(float64(run.Elapsed) / 1000)
+		}
+	}
+	out.Operations = each(c.Pairs, func(pair analysis.Pair) pairJSON {
+		subject, m := c.subject(pair)
+		row := pairJSON{URN: subject.Node.URN(m.Position), Op: subject.Name()}
+		for side, op := range pair {
+			row.Status[side] = unlessEmpty(c.outcome(pair, side))
+			if op != nil && !op.Planned && c.Runs[side].Epoch.Timed {
+				row.Seconds[side] = new(float64(c.Runs[side].Took(op)) / 1000)
+			}
+		}
+		return row
+	})
+	return writeArchiveJSON(w, out)
+}
+
+func unlessEmpty(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
