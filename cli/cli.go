@@ -48,7 +48,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 	root.SetFlagErrorFunc(usageError)
 
-	err := root.Execute()
+	err := misplacedDeployment(args)
+	if err == nil {
+		err = root.Execute()
+	}
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
 	}

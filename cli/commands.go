@@ -21,9 +21,10 @@ func init() { cobra.EnableCommandSorting = false }
 
 // addCommands gives root the commands that read recordings and the others, in the groups of the help.
 func (a *app) addCommands(root *cobra.Command, others ...*cobra.Command) {
-	commands := append(others,
-		a.listCommand(), a.replayCommand(), a.reportCommand(), a.checkCommand(), a.showCommand(), a.exportCommand(),
-	)
+	commands := slices.Concat(others, []*cobra.Command{
+		a.listCommand(), a.replayCommand(), a.reportCommand(), a.historyCommand(), a.compareCommand(),
+		a.checkCommand(), a.showCommand(), a.exportCommand(), a.shareCommand(), a.pruneCommand(),
+	})
 	for _, group := range commandGroups {
 		for _, name := range group.commands {
 			i := slices.IndexFunc(commands, func(cmd *cobra.Command) bool { return cmd.Name() == name })

@@ -42,7 +42,6 @@ func TestUnusableInputAndUsage(t *testing.T) {
 		stacktail(command, empty).want(t, 2, "empty.json: holds no records")
 		stacktail(command, "absent.json").want(t, 2, "absent.json: ")
 		stacktail(command, t.TempDir()).want(t, 2, "is a directory")
-		stacktail(command).want(t, 2, "name at least one file")
 	}
 	if err := os.Chtimes(noise, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
 		t.Fatal(err)

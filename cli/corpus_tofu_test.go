@@ -109,26 +109,33 @@ func TestCorpusTofu(t *testing.T) {
 	})
 }
 
+// recordTofuCase returns the path of a recording that is made from the files of a case.
+func recordTofuCase(t *testing.T, engine *tofu.Engine, in func(string) string) string {
+	t.Helper()
+	var recorded bytes.Buffer
+	scrubber, w := engine.NewScrubber(), journal.NewWriter(&recorded)
+	must(t, w.WriteHeader(journal.Header{Command: "apply", Engine: engine.Terms().ID}))
+	for _, path := range existing(in, "plan.json") {
+		plan, err := scrubber.Document([]byte(read(t, path)))
+		must(t, err, w.AppendRecord(plan))
+	}
+	for line := range strings.Lines(read(t, in("apply.jsonl"))) {
+		record, _, err := scrubber.Line([]byte(line))
+		must(t, err, w.AppendRecord(record))
+	}
+	for _, path := range existing(in, "graph.dot") {
+		must(t, w.AppendRecord(scrubber.Graph([]byte(read(t, path)))))
+	}
+	return write(t, "run.jsonl", recorded.String())
+}
+
 func TestCorpusTofuRecorded(t *testing.T) {
 	eachTofuCase(t, func(t *testing.T, engine *tofu.Engine, want tofuExpected, in func(string) string) {
-		var recorded bytes.Buffer
-		scrubber, w := engine.NewScrubber(), journal.NewWriter(&recorded)
-		must(t, w.WriteHeader(journal.Header{Command: "apply", Engine: engine.Terms().ID}))
-		for _, path := range existing(in, "plan.json") {
-			plan, err := scrubber.Document([]byte(read(t, path)))
-			must(t, err, w.AppendRecord(plan))
-		}
-		for line := range strings.Lines(read(t, in("apply.jsonl"))) {
-			record, _, err := scrubber.Line([]byte(line))
-			must(t, err, w.AppendRecord(record))
-		}
-		for _, path := range existing(in, "graph.dot") {
-			must(t, w.AppendRecord(scrubber.Graph([]byte(read(t, path)))))
-		}
-		if strings.Contains(recorded.String(), "CANARY") {
+		recorded := recordTofuCase(t, engine, in)
+		if strings.Contains(read(t, recorded), "CANARY") {
 			t.Error("the recording holds a secret")
 		}
-		wantTofuAnswer(t, want, engine.Terms().ID, true, write(t, "run.jsonl", recorded.String()))
+		wantTofuAnswer(t, want, engine.Terms().ID, true, recorded)
 	})
 }
 

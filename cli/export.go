@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,22 +14,26 @@ import (
 	"stacktail/journal"
 	"stacktail/journal/entry"
 	"stacktail/replay"
+	"stacktail/runs"
 )
 
 func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "export FILE...", Short: "Print the state in the form that `pulumi stack import` takes", Args: needsFiles,
-		Long: `Print the state in the form that ` + "`pulumi stack import`" + ` takes, with secrets as they are stored.
+		Use: "export RUN...", Short: "Print the state in the form that its engine imports", Args: needsRun,
+		Long: `Print the state in the form that its engine imports, with secrets as they are
+stored. For Pulumi, that is what "pulumi stack import" takes.
 
-An import makes Pulumi forget every resource that the state lacks, so export
-refuses (exit status 1) when the state may be incomplete or invalid.`,
-		Example: `  stacktail export base.json journal.jsonl -o state.json
-  stacktail export run.jsonl --at 0`,
+An import makes the engine forget every resource that the state lacks, so export
+refuses (exit status 1) when the state may be incomplete or invalid. It always
+refuses a copy that share made.` + whatARunIs,
+		Example: `  stacktail export latest -o state.json
+  stacktail export latest --at 0
+  stacktail export base.json journal.jsonl -o state.json`,
 	}
 	place := addMomentFlags(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, atomically and with mode 0600")
 	force := cmd.Flags().Bool("force", false, "export a state that may be incomplete or invalid")
-	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+	a.takeRuns(cmd, func(paths []string) error {
 		if err := a.checkOutput(*output, paths); err != nil {
 			return err
 		}
@@ -45,17 +50,17 @@ refuses (exit status 1) when the state may be incomplete or invalid.`,
 		if err := spool.Err(); err != nil {
 			return err
 		}
-		write := func(w io.Writer) error { return journal.WriteExport(w, snapshot) }
-		if *output == "" || *output == stdinArgument {
-			return write(a.stdout)
-		}
-		return writeAtomically(*output, write)
-	}
+		return a.writeOutput(*output, func(w io.Writer) error { return journal.WriteExport(w, snapshot) })
+	})
 	return cmd
 }
 
 // exportable returns the state at m, or says why it must not be exported.
 func (a *app) exportable(m replay.Moment, chosen, force bool) (*entry.Snapshot, error) {
+	if slices.ContainsFunc(m.History().Epochs(), isShared) {
+		a.warn("not exported: this is a shared copy, which has no values, so an import would ruin the stack")
+		return nil, exitStatus(statusFindings)
+	}
 	snapshot, doubts, err := m.Snapshot()
 	if !chosen && !m.Epoch.Format.Exact && !m.Epoch.HasFinal() {
 		err = m.ErrInexact() // The run may have gone on after the events stop.
@@ -67,7 +72,7 @@ func (a *app) exportable(m replay.Moment, chosen, force bool) (*entry.Snapshot, 
 		return nil, exitStatus(statusFindings)
 	case len(doubts) > 0 && !force:
 		a.warn("not exported, because the state may be incomplete or invalid:" + reasons +
-			"\nAn import would make Pulumi forget what the state lacks. --force exports it anyway.")
+			"\nAn import would make " + m.Epoch.Terms().Title + " forget what the state lacks. --force exports it anyway.")
 		return nil, exitStatus(statusFindings)
 	case len(doubts) > 0:
 		a.warn("exported by force; the state may be incomplete or invalid:" + reasons)
@@ -78,6 +83,8 @@ func (a *app) exportable(m replay.Moment, chosen, force bool) (*entry.Snapshot, 
 	return snapshot, nil
 }
 
+func isShared(epoch *replay.Epoch) bool { return epoch.Header != nil && epoch.Header.Shared }
+
 // checkOutput compares files, not names, so that no link can hide an input.
 func (a *app) checkOutput(output string, paths []string) error {
 	existing, err := os.Stat(output)
@@ -85,7 +92,10 @@ func (a *app) checkOutput(output string, paths []string) error {
 		return nil //nolint:nilerr // There is nothing to overwrite.
 	}
 	if !existing.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file; leave out -o to print the state", output)
+		return fmt.Errorf("%s is not a regular file; -o - prints to standard output", output)
+	}
+	if runs.InProgress(output) {
+		return fmt.Errorf("%s is being recorded, and is never overwritten", output)
 	}
 	for _, path := range paths {
 		input, err := a.stat(path)
@@ -94,6 +104,14 @@ func (a *app) checkOutput(output string, paths []string) error {
 		}
 	}
 	return nil
+}
+
+// writeOutput writes to the file that -o names, or else to standard output.
+func (a *app) writeOutput(output string, write func(io.Writer) error) error {
+	if output == "" || output == stdinArgument {
+		return write(a.stdout)
+	}
+	return writeAtomically(output, write)
 }
 
 func writeAtomically(path string, write func(io.Writer) error) error {

@@ -12,83 +12,100 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"stacktail/replay"
 	"stacktail/replay/live"
+	"stacktail/runs"
 	"stacktail/tui"
 )
 
 func (a *app) followCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "stacktail [FILE...]", Short: "A live monitor and time-travel debugger for Pulumi deployments", Args: cobra.ArbitraryArgs,
-		Long: `stacktail is a live monitor and time-travel debugger for Pulumi deployments.
+		Use: "stacktail [RUN...]", Short: "A live monitor and time-travel debugger for deployments",
+		Args: cobra.ArbitraryArgs, ValidArgsFunction: completeRunsAfterCommands,
+		Long: `stacktail is a live monitor and time-travel debugger for Pulumi, OpenTofu and
+Terraform deployments.
 
-It reads the files in order and follows the last, which need not exist yet; - is
-standard input. With no file it follows the newest recording. When the output
-is not a terminal, it prints a line for each change and ends with the run.`,
-		Example: `  stacktail demo
-  stacktail run -- pulumi up
-  stacktail
-  stacktail base.json events.jsonl
-  pulumi up --yes --json | stacktail -`,
+Alone, it follows the run in progress, or else the latest and any later one.
+Given files, it reads them in order and follows the last, which need not exist
+yet. When the output is not a terminal, it prints a line for each change and
+ends with the run.` + whatARunIs,
+		Example: `  stacktail run -- pulumi up      Deploy, and watch it
+  stacktail run -- tofu apply     The same, with OpenTofu
+  stacktail                       Watch from another terminal
+  stacktail replay latest         Step through the last run
+  stacktail report latest         Print what happened in it
+  stacktail demo                  See it work, with no set-up`,
 	}
 	a.addScreenFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if err := mistypedCommand(cmd, paths); err != nil {
 			return err
 		}
-		if info, err := a.stat(stdinArgument); len(paths) == 0 && err == nil && info.Mode()&fs.ModeNamedPipe != 0 &&
-			(isTerminal(a.stdout) || isTerminal(a.stderr)) {
+		if len(paths) == 0 && a.isStdinPiped() && (isTerminal(a.stdout) || isTerminal(a.stderr)) {
 			// Left unread, the pipe would stall the deployment that writes to it.
 			paths = []string{stdinArgument}
 		}
 		if len(paths) == 0 {
 			return a.followRecordings()
 		}
-		sources, err := a.sources(paths, true)
-		if err != nil {
-			return err
-		}
-		return a.follow(live.Start(context.Background(), sources), sources, tui.Options{})
+		return a.followRuns(paths)
 	}
 	return cmd
 }
 
+func (a *app) followRuns(names []string) error {
+	paths, err := a.resolve(names)
+	if err != nil {
+		return err
+	}
+	sources, err := a.sources(paths, true)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	// A file that the user named may be rewritten, and a recording that was named by its run never is.
+	if paths[len(paths)-1] == names[len(names)-1] {
+		return a.follow(live.Start(ctx, sources), sources, tui.Options{})
+	}
+	return a.follow(followRecording(ctx, sources), sources, tui.Options{})
+}
+
+func (a *app) isStdinPiped() bool {
+	info, err := a.stat(stdinArgument)
+	return err == nil && info.Mode()&fs.ModeNamedPipe != 0
+}
+
 // mistypedCommand keeps `stacktail lst` from waiting for a file of that name.
 func mistypedCommand(root *cobra.Command, args []string) error {
-	if len(args) == 0 || strings.ContainsAny(args[0], `./\`) {
+	if len(args) == 0 || args[0] == latest || strings.ContainsAny(args[0], `./\`) {
 		return nil
 	}
 	root.SuggestionsMinimumDistance = min(2, len(args[0])/2)
 	meant := root.SuggestionsFor(args[0])
-	if _, err := os.Stat(args[0]); err != nil && len(meant) > 0 {
-		return fmt.Errorf("there is no command or file %q; did you mean %s? To wait for a file, write ./%[1]s", args[0], meant[0])
+	if run, _ := runs.Find(args[0]); run != "" || exists(args[0]) || len(meant) == 0 {
+		return nil
 	}
-	return nil
+	return fmt.Errorf(
+		"there is no command or file %q; did you mean %s? To wait for a file, write ./%[1]s", args[0], meant[0])
 }
 
 func (a *app) replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "replay FILE...", Short: "Open paused at the start, to step or play", Args: needsFiles,
-		Long: "Read the files to their end, and open paused at the start of an epoch or at an entry.",
-		Example: `  stacktail replay run.jsonl
+		Use: "replay [RUN...]", Short: "Open a run paused, to step or play",
+		Long: "Open a run paused at its first failure, or else at its end. --at 0 opens it at its start." + aboutRuns,
+		Example: `  stacktail replay latest
   stacktail replay base.json journal.jsonl --at 71
   stacktail replay before.json monday.jsonl tuesday.jsonl --epoch 1`,
 	}
 	place := addMomentFlags(cmd)
 	a.addScreenFlags(cmd)
-	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+	a.takeRuns(cmd, func(paths []string) error {
 		sources, err := a.sources(paths, false)
 		if err != nil {
 			return err
 		}
-		return a.follow(live.Start(context.Background(), sources), sources, tui.Options{Start: func(h *replay.History) (replay.Position, error) {
-			m, err := place.find(h)
-			if err == nil && !place.hasAt() {
-				m.Position = m.Epoch.Start
-			}
-			return m.Position, err
-		}})
-	}
+		return a.follow(live.Start(context.Background(), sources), sources, tui.Options{Start: place.opening})
+	})
 	return cmd
 }
 
@@ -129,7 +146,7 @@ func (a *app) follow(feed *live.Feed, sources live.Sources, options tui.Options)
 	return err
 }
 
-// awaitPipes keeps reading, because a Pulumi whose output closes is killed in mid-update.
+// awaitPipes keeps reading, because an engine whose output closes is killed in mid-update.
 func (a *app) awaitPipes(drained <-chan struct{}) {
 	const unnoticed = 100 * time.Millisecond
 	interrupts := make(chan os.Signal, 1)
@@ -141,7 +158,7 @@ func (a *app) awaitPipes(drained <-chan struct{}) {
 	case <-time.After(unnoticed):
 		a.warn("reading the pipe to its end, so that its writer is not killed")
 	}
-	// The first Ctrl-C reaches Pulumi too, which then writes on while it stops.
+	// The first Ctrl-C reaches the engine too, which then writes on while it stops.
 	for range 2 {
 		select {
 		case <-drained:

@@ -121,6 +121,18 @@ func (p *momentFlags) find(h *replay.History) (replay.Moment, error) {
 	return h.At(at), err
 }
 
+// opening is where a replay opens: without --at, at the epoch's first failure, or else at its end.
+func (p *momentFlags) opening(h *replay.History) (replay.Position, error) {
+	m, err := p.find(h)
+	if err != nil || p.hasAt() {
+		return m.Position, err
+	}
+	if failure := h.NextFinding(m.Epoch.Start, 1, (*replay.Finding).IsFailure); failure != nil {
+		return min(failure.Since(), m.Position), nil
+	}
+	return m.Position, nil
+}
+
 // moment loads the files and finds the place in them.
 func (a *app) moment(paths []string, p *momentFlags, spool *journal.Spool) (replay.Moment, error) {
 	h, err := a.load(paths, spool)
@@ -135,11 +147,4 @@ func (a *app) stat(path string) (fs.FileInfo, error) {
 		return a.stdinFile().Stat()
 	}
 	return os.Stat(path)
-}
-
-func needsFiles(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return usageError(cmd, errors.New("name at least one file, or - for standard input"))
-	}
-	return nil
 }

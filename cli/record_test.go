@@ -63,7 +63,7 @@ func TestRecordAndList(t *testing.T) {
 		strings.Count(listed, "succeeded") != 2 {
 		t.Errorf("list prints:\n%s", listed)
 	}
-	if left, _ := os.ReadDir(filepath.Dir(path)); len(left) != 2 {
+	if left, _ := os.ReadDir(filepath.Dir(path)); len(left) != 3 || left[2].Name() != "index" {
 		t.Errorf("the state directory holds %v", left)
 	}
 }

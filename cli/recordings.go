@@ -1,77 +1,41 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"text/tabwriter"
+	"slices"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"stacktail/journal"
-	"stacktail/journal/plain"
 	"stacktail/replay/live"
 	"stacktail/runs"
 	"stacktail/tui"
 )
 
-func (a *app) listCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "list", Short: "List recordings", Args: cobra.NoArgs,
-		Long:    "List the recordings in the state directory, the newest last.",
-		Example: "  stacktail list",
-		RunE:    func(*cobra.Command, []string) error { return a.list() },
-	}
-}
-
-func (a *app) list() error {
-	paths, err := runs.Paths()
-	if err != nil {
-		return err
-	}
-	if len(paths) == 0 {
-		a.warn("there are no recordings yet; make one with `stacktail run -- pulumi up`")
-		return nil
-	}
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "STACK\tCOMMAND\tSTARTED\tRESULT\tSIZE\tFILE") // Flush reports the error.
-	for _, path := range paths {
-		l, err := runs.Describe(path)
-		if err != nil && runs.InProgress(path) {
-			continue // Its header comes once the stack is known.
-		} else if err != nil {
-			a.warn(err.Error())
-			continue
-		}
-		result := "cut off"
-		if l.Exit != nil {
-			result = cmp.Or(string(l.Exit.Result), "ended")
-		} else if runs.InProgress(path) {
-			result = "running"
-		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", plain.Line(cmp.Or(l.Stack, "-")), plain.Line(l.Command),
-			time.UnixMilli(l.Started).Format(time.DateTime), plain.Line(result), plain.Size(l.Size), plain.Line(path))
-	}
-	return table.Flush()
-}
-
 // lookEvery is how often the state directory is looked at.
 const lookEvery = 250 * time.Millisecond
 
-// followRecordings follows the newest recording, and on a screen those that come after it.
+// followRecordings follows the run in progress, or else the latest, and on a screen those that come after it.
 func (a *app) followRecordings() error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	path, err := runs.Newest("")
+	// Whatever is no newer than this is old news, even if it is not what is shown.
+	newest, err := runs.Newest("")
+	if err != nil {
+		return err
+	}
+	path, running, err := mostWanted()
 	if err != nil {
 		return err
 	}
 	const awaited = "a recording; start one with `stacktail record -- pulumi up`"
 	if path == "" && !a.hasScreen() {
 		a.warn("waiting for " + awaited)
-		path = awaitRecording(ctx, "")
+		path = awaitRecording(ctx, "", newest)
+	}
+	if running > 1 && !a.hasScreen() {
+		a.warn(fmt.Sprintf("%d runs are in progress; this is %s, and `stacktail list` shows the others", running, runs.ID(path)))
 	}
 	silence, _ := io.Pipe()
 	sources := live.Sources{Inputs: []journal.Input{{Name: awaited, Reader: silence}}}
@@ -82,9 +46,32 @@ func (a *app) followRecordings() error {
 	}
 	newer := make(chan *live.Feed)
 	if a.hasScreen() {
-		go a.offerRecordings(ctx, path, newer)
+		go a.offerRecordings(ctx, path, max(path, newest), newer)
 	}
-	return a.follow(followRecording(ctx, sources), sources, tui.Options{Newer: newer})
+	return a.follow(followRecording(ctx, sources), sources, tui.Options{Newer: newer, Pick: running > 1})
+}
+
+// mostWanted returns the recording that someone who names none wants to see, or "", and the number
+// of runs in progress. One in progress comes before one that is over, and then this project's comes first.
+func mostWanted() (path string, running int, err error) {
+	here := projectHere()
+	inProgress, err := runs.Running()
+	if err != nil {
+		return "", 0, err
+	}
+	for _, run := range slices.Backward(inProgress) {
+		if here.has(run) {
+			return run.Path, len(inProgress), nil
+		}
+	}
+	if len(inProgress) > 0 {
+		return inProgress[len(inProgress)-1].Path, len(inProgress), nil
+	}
+	run, found, err := runs.Latest(here.has)
+	if !found && err == nil {
+		run, _, err = runs.Latest(project{}.has)
+	}
+	return run.Path, 0, err
 }
 
 // followRecording ends the feed when the recorder does, even if that is killed.
@@ -97,20 +84,21 @@ func followRecording(ctx context.Context, sources live.Sources) *live.Feed {
 	return feed
 }
 
-func (a *app) offerRecordings(ctx context.Context, path string, newer chan<- *live.Feed) {
+func (a *app) offerRecordings(ctx context.Context, path, newest string, newer chan<- *live.Feed) {
 	for ctx.Err() == nil {
-		path = awaitRecording(ctx, path)
+		path = awaitRecording(ctx, path, newest)
+		newest = path
 		if sources, err := a.sources([]string{path}, true); err == nil && ctx.Err() == nil {
 			newer <- followRecording(ctx, sources)
 		}
 	}
 }
 
-// awaitRecording returns a later recording than current, once that one is over.
-func awaitRecording(ctx context.Context, current string) (newest string) {
+// awaitRecording returns a recording that was made after another, once the current one is over.
+func awaitRecording(ctx context.Context, current, after string) (newest string) {
 	await(ctx, func() bool {
 		if !runs.InProgress(current) {
-			newest, _ = runs.Newest(current) // A directory that cannot be read holds nothing new.
+			newest, _ = runs.Newest(after) // A directory that cannot be read holds nothing new.
 		}
 		return newest != ""
 	})

@@ -27,6 +27,6 @@ func (a *app) addScreenFlags(cmd *cobra.Command) {
 }
 
 func (a *app) show(ctx context.Context, options tui.Options) error {
-	options.Theme, options.ASCII = a.theme, a.ascii
+	options.Theme, options.ASCII, options.Archive = a.theme, a.ascii, &archive{app: a}
 	return tui.Run(ctx, a.stdout, options)
 }

@@ -96,8 +96,8 @@ func testFollow(t *testing.T, binary string) {
 }
 
 func testReplay(t *testing.T, binary string) {
-	s := start(t, exec.Command(binary, "replay", recording)).after("", "paused", "epoch 2/2 start")
-	s.after("\x1b[C\x1b[C", "epoch 2/2 entry 1").after("++++ ", "Paused at operation-failed").after("y", "Copied")
+	s := start(t, exec.Command(binary, "replay", recording, "--at", "0")).after("", "paused", "epoch 2/2 entry 0")
+	s.after("\x1b[C\x1b[C", "epoch 2/2 entry 2").after("++++ ", "Paused at operation-failed").after("y", "Copied")
 	s.after("[", "preview", "epoch 1/2").after("\x03").exits(0)
 	if !strings.Contains(s.Raw(), "\x1b]52;c;") {
 		t.Error("nothing was sent to the clipboard")

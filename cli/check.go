@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"stacktail/journal/entry"
+	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/report"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "check [RUN...]", Short: "Print the findings, and fail if any needs a person",
+		Long: `Print the findings of every epoch. The exit status is 1 if any is a warning or an
+error. With --fail-on, each change of those kinds, planned or made, is an error.` + aboutRuns,
+		Example: `  stacktail check latest
+  stacktail check preview.jsonl --fail-on delete,replace,drift
+  stacktail check base.json journal.jsonl --json`,
+	}
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	failOn := cmd.Flags().StringSlice("fail-on", nil, "fail on these `CHANGES`: any of delete,replace,drift")
+	var gates []string
+	for _, gate := range analysis.Gates() {
+		gates = append(gates, string(gate))
+	}
+	completeFrom(cmd, "fail-on", gates, cobra.ShellCompDirectiveNoFileComp)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		for _, name := range *failOn {
+			if !slices.Contains(gates, name) {
+				return fmt.Errorf("--fail-on cannot take %q; choose from delete, replace and drift", name)
+			}
+		}
+		return nil
+	}
+	a.takeRuns(cmd, func(paths []string) error { return a.check(paths, *failOn, *asJSON) })
+	return cmd
+}
+
+func (a *app) check(paths, gates []string, asJSON bool) error {
+	h, err := a.load(paths, nil)
+	if err != nil {
+		return err
+	}
+	findings, write := h.Findings(), report.Findings
+	if len(gates) > 0 {
+		for _, trip := range analysis.Trips(h) {
+			if slices.Contains(gates, string(trip.Gate)) {
+				findings = append(findings, report.FindingOf(trip))
+			}
+		}
+	}
+	if asJSON {
+		write = report.FindingsJSON
+	}
+	if err := write(a.stdout, findings); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(findings, func(f *replay.Finding) bool { return f.Severity > entry.Info }) {
+		return exitStatus(statusFindings)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stacktail/journal"
+	"stacktail/journal/plain"
+	"stacktail/record/pulumi"
+	"stacktail/runs"
+)
+
+// engine is what the commands need to know of a deployment tool, apart from its driver.
+type engine struct {
+	// id is its name in a recording, and program its name in a shell.
+	id, program string
+	// verbs are the commands that can be recorded, the most usual first.
+	verbs []string
+	// project names the project that it would use in a directory, or returns "".
+	project func(directory string) string
+}
+
+var engines = []engine{
+	{"pulumi", "pulumi", []string{"up", "preview", "refresh", "destroy", "import"}, pulumi.Project},
+	{"opentofu", "tofu", []string{"apply", "plan", "destroy"}, tofuProject},
+	{"terraform", "terraform", []string{"apply", "plan", "destroy"}, tofuProject},
+}
+
+func tofuProject(directory string) string {
+	files, _ := os.ReadDir(directory)
+	if slices.ContainsFunc(files, func(file os.DirEntry) bool {
+		return slices.Contains([]string{".tf", ".tofu"}, filepath.Ext(strings.TrimSuffix(file.Name(), ".json")))
+	}) {
+		return filepath.Base(directory)
+	}
+	return ""
+}
+
+// project has, for each engine that has a project in one directory, that project's name. It is empty outside any.
+type project map[string]string
+
+// projectHere is that of the working directory.
+func projectHere() project {
+	here := project{}
+	directory, err := os.Getwd()
+	if err != nil {
+		return here
+	}
+	for _, e := range engines {
+		if name := e.project(directory); name != "" {
+			here[e.id] = name
+		}
+	}
+	return here
+}
+
+// has reports whether a run is the project's. Outside a project, every run is.
+func (p project) has(run runs.Listing) bool {
+	name, isEngines := p[journal.EngineNamed(run.Engine).Terms().ID]
+	return len(p) == 0 || isEngines && name == runs.ProjectOf(run.Stack)
+}
+
+// misplacedDeployment keeps `stacktail up` and `stacktail tofu apply` from waiting for files of those names.
+func misplacedDeployment(args []string) error {
+	if len(args) > 0 && args[0] == "--" {
+		args = args[1:]
+	}
+	if len(args) == 0 {
+		return nil
+	}
+	command := deploymentMeant(args)
+	if info, err := os.Stat(args[0]); command == nil || err == nil && !info.IsDir() {
+		return nil
+	}
+	return fmt.Errorf("there is no command or file %q. To deploy and watch, run\n  stacktail run -- %s",
+		args[0], plain.Command(command...))
+}
+
+// deploymentMeant completes words that start with an engine's program or verb. It returns nil for any others.
+func deploymentMeant(words []string) (command []string) {
+	for _, e := range engines {
+		switch {
+		case words[0] == e.program && len(words) == 1:
+			return []string{e.program, e.verbs[0]}
+		case words[0] == e.program:
+			return words
+		case !slices.Contains(e.verbs, words[0]):
+		case e.isUsedHere():
+			return append([]string{e.program}, words...)
+		case command == nil:
+			command = append([]string{e.program}, words...)
+		}
+	}
+	return command
+}
+
+func (e engine) isUsedHere() bool {
+	_, err := exec.LookPath(e.program)
+	return err == nil && projectHere()[e.id] != ""
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"stacktail/journal"
+	"stacktail/runs"
+)
+
+const whatACopyHolds = `It has no property value, output value, provider's ID, ciphertext or secrets provider.
+It still holds:
+  the names of the project, the stack, its resources, their types and their properties
+  dependencies, steps, times, and which properties changed
+  the git commit and branch, if they were recorded
+  messages and program output, with known values and credentials masked
+A message can say anything, so read them before you send it.`
+
+func (a *app) shareCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "share [RUN] -o FILE", Short: "Write a copy of a run that is fit for a bug report",
+		Args:    withUsage(cobra.MaximumNArgs(1)),
+		Long:    "Write a copy of a recording that opens like any other.\n\n" + whatACopyHolds + aboutRuns,
+		Example: "  stacktail share latest -o bug.jsonl",
+	}
+	output := cmd.Flags().StringP("output", "o", "", "write the copy to `FILE`, or - for standard output")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if *output == "" {
+			return usageError(cmd, errors.New("name the copy with -o FILE"))
+		}
+		return nil
+	}
+	a.takeRuns(cmd, func(paths []string) error { return a.share(paths[0], *output) })
+	return cmd
+}
+
+func (a *app) share(path, output string) error {
+	if path == stdinArgument {
+		return errors.New("a recording is read more than once to share it, so it must be a file")
+	}
+	if err := errors.Join(checkReadable(path), a.checkOutput(output, []string{path})); err != nil {
+		return err
+	}
+	// The copy ends where this saw the file end, so the replay has learnt every secret in it.
+	listing, err := runs.Describe(path)
+	if err != nil {
+		return fmt.Errorf("%w; share takes what run, record or attach wrote", err)
+	}
+	h, err := a.load([]string{path}, nil)
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	original := journal.Original{
+		Text: io.NewSectionReader(file, 0, listing.Size), Redactor: h.Redactor(),
+		Resource: func(urn string) string {
+			if node := h.Lookup(urn); node != nil {
+				return strconv.Itoa(int(node.ID))
+			}
+			return urn
+		},
+	}
+	if err := a.writeOutput(output, func(w io.Writer) error { return journal.Share(w, original) }); err != nil {
+		return err
+	}
+	if output == stdinArgument {
+		output = "standard output"
+	}
+	a.warn("the copy is in " + output + ".\n" + whatACopyHolds)
+	return nil
+}
