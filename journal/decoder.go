@@ -73,7 +73,7 @@ func (d *Decoder) newReaders() frame.Readers {
 	for _, newReader := range d.newReader {
 		readers = append(readers, newReader())
 	}
-	return append(readers, markerReader{})
+	return append(readers, changeReader{readers}, markerReader{})
 }
 
 // Decode reads r to its end and passes the records to emit in batches, each

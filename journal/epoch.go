@@ -62,6 +62,8 @@ type EpochRecords struct {
 	hasPrelude   bool
 	end          *entry.Entry
 	unnumbered   bool
+	// states is nil unless the entries are worked out from successive states.
+	states *stateSeries
 }
 
 func (p *EpochRecords) setBase(base *entry.Snapshot) {
@@ -132,5 +134,10 @@ func (p *EpochRecords) release() (late bool) {
 	return late
 }
 
-// isRun is false while the epoch is only a state that waits for entries.
-func (p *EpochRecords) isRun() bool { return p.HasEntries || p.Final != nil || p.Exit != nil }
+// isRun is false while the epoch is only states that wait for entries.
+func (p *EpochRecords) isRun() bool {
+	return p.HasEntries && !p.isOnlyStates() || p.Final != nil || p.Exit != nil
+}
+
+// isOnlyStates reports whether the epoch shows the changes between states that are in no recording.
+func (p *EpochRecords) isOnlyStates() bool { return p.states != nil && p.states.latest != nil }

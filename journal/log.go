@@ -46,7 +46,7 @@ func (l *Log) Open(source string) {
 func (l *Log) Restart(cause Cause) {
 	l.settle()
 	l.header = nil
-	if p := l.last(); p != nil && p.HasEntries {
+	if p := l.last(); p != nil && p.HasEntries && !p.isOnlyStates() {
 		l.beginEpoch(cause)
 	}
 }
@@ -54,7 +54,10 @@ func (l *Log) Restart(cause Cause) {
 // Close announces that no more records will come.
 func (l *Log) Close() {
 	l.settle()
-	l.current()
+	if p := l.current(); p.isOnlyStates() {
+		p.Final = p.states.latest
+		l.Revision++
+	}
 	l.Complete = true
 }
 
@@ -91,7 +94,10 @@ func (l *Log) Add(records []Record) {
 		l.hasRecords = true
 		switch r := record.(type) {
 		case *entry.Entry:
+			l.keepLatestState()
 			l.addEntry(r)
+		case *entry.StateChange:
+			l.addChange(r)
 		case *entry.Snapshot:
 			l.addSnapshot(r)
 		case *entry.Sensitive:
@@ -107,10 +113,12 @@ func (l *Log) Add(records []Record) {
 			notice.Source = l.source
 			l.unplaced = append(l.unplaced, notice)
 		case *Header:
+			l.keepLatestState()
 			l.Open(l.source)
 			l.header, l.hasOwnBase, l.begun = r, false, true
 			l.beginRecording()
 		case *Exit:
+			l.keepLatestState()
 			l.addExit(r)
 		}
 		if l.begun {
@@ -192,9 +200,14 @@ func (l *Log) endRun(cause Cause) {
 
 func (l *Log) addSnapshot(s *entry.Snapshot) {
 	l.Release()
-	l.Revision++
 	p := l.current()
 	l.begun, l.repeats = true, repeats{}
+	if l.header == nil && p.isSucceededBy(s) {
+		l.addLaterState(p, s)
+		return
+	}
+	l.keepLatestState()
+	l.Revision++
 	// The two states of a recording stand on either side of its run, even if that left no entry.
 	isFinal := p.HasEntries || l.header != nil && l.hasOwnBase
 	if !isFinal {

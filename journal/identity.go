@@ -1,0 +1,118 @@
+package journal
+
+import (
+	"bytes"
+	"slices"
+
+	json "github.com/goccy/go-json"
+
+	"stacktail/journal/entry"
+)
+
+// identity is what lasts through a resource's updates and renames.
+type identity struct {
+	id      string
+	created uint32
+	// resourceType stands in where the time of creation is not known.
+	resourceType string
+}
+
+func identityOf(r *entry.Resource) identity {
+	if r.Created == 0 {
+		return identity{id: r.ID, resourceType: r.Type}
+	}
+	return identity{id: r.ID, created: r.Created}
+}
+
+// pairResources gives for each resource of after what it was in before, if it was there.
+func pairResources(before, after []*entry.Resource) map[*entry.Resource]*entry.Resource {
+	former := make(map[*entry.Resource]*entry.Resource, len(after))
+	unpaired := groupByURN(before)
+	// Each test takes what those before it have left. Old copies come first, as a replacement may have the same ID.
+	for _, isSame := range []func(old, r *entry.Resource) bool{
+		func(old, r *entry.Resource) bool { return isSameInstance(old, r) && old.Delete && r.Delete },
+		func(old, r *entry.Resource) bool { return isSameInstance(old, r) && r.Delete },
+		func(old, r *entry.Resource) bool { return isSameInstance(old, r) && !old.Delete },
+		// A refresh may find a new ID.
+		func(old, r *entry.Resource) bool {
+			return r.Created != 0 && old.Created == r.Created && old.Modified != r.Modified && old.Delete == r.Delete
+		},
+	} {
+		for _, r := range after {
+			if former[r] != nil {
+				continue
+			}
+			if i := slices.IndexFunc(unpaired[r.URN], func(old *entry.Resource) bool { return isSame(old, r) }); i >= 0 {
+				former[r] = unpaired[r.URN][i]
+				unpaired[r.URN] = slices.Delete(unpaired[r.URN], i, i+1)
+			}
+		}
+	}
+	pairRenamed(unpaired, after, former)
+	return former
+}
+
+func isSameInstance(old, r *entry.Resource) bool {
+	return old.ID == r.ID && (old.Created == r.Created || old.Created == 0 || r.Created == 0)
+}
+
+// pairRenamed takes for one resource what vanished under one URN and appeared under another, if nothing else is like it.
+func pairRenamed(unpaired map[string][]*entry.Resource, after []*entry.Resource, former map[*entry.Resource]*entry.Resource) {
+	vanished, appeared := map[identity][]*entry.Resource{}, map[identity][]*entry.Resource{}
+	for _, olds := range unpaired {
+		for _, old := range olds {
+			vanished[identityOf(old)] = append(vanished[identityOf(old)], old)
+		}
+	}
+	for _, r := range after {
+		if former[r] == nil {
+			appeared[identityOf(r)] = append(appeared[identityOf(r)], r)
+		}
+	}
+	for key, news := range appeared {
+		olds := vanished[key]
+		if len(olds) == 1 && len(news) == 1 && (key.id != "" || key.created != 0) && olds[0].URN != news[0].URN {
+			former[news[0]] = olds[0]
+		}
+	}
+}
+
+// renamedFrom returns r with the alias that a saved state forgets. old may be nil.
+func renamedFrom(old, r *entry.Resource) *entry.Resource {
+	if old == nil || old.URN == r.URN {
+		return r
+	}
+	renamed := *r
+	renamed.SetAliases(old.URN)
+	return &renamed
+}
+
+// wasChanged reports whether the resource itself differs. States from before
+// engines noted that tell only by their inputs, which a reader may not have kept.
+func wasChanged(engine entry.Engine, old, r *entry.Resource) (changed, known bool) {
+	if old.Modified != 0 || r.Modified != 0 {
+		return old.Modified != r.Modified, true
+	}
+	oldInputs, oldErr := compactInputs(engine, old)
+	inputs, err := compactInputs(engine, r)
+	known = oldErr == nil && err == nil
+	return known && !bytes.Equal(oldInputs, inputs), known
+}
+
+func compactInputs(engine entry.Engine, r *entry.Resource) ([]byte, error) {
+	inputs, _, err := engine.Properties(r)
+	if err != nil || len(inputs) == 0 {
+		return nil, err
+	}
+	var compact bytes.Buffer
+	err = json.Compact(&compact, inputs)
+	return compact.Bytes(), err
+}
+
+// wasAmended reports whether a resource that no provider has changed needs to be shown anew.
+func wasAmended(old, r *entry.Resource) bool {
+	sameReferences := old.Parent == r.Parent && old.Provider.String() == r.Provider.String() &&
+		slices.Equal(old.Dependencies, r.Dependencies) && slices.Equal(old.PropertyDependencies, r.PropertyDependencies)
+	// Nothing but its length shows that a component has new outputs.
+	return !sameReferences || old.Retained != r.Retained || !r.Custom && old.Raw.Size() != r.Raw.Size()
+}
