@@ -41,7 +41,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	root := a.followCommand()
-	a.addCommands(root, a.runCommand(), a.recordCommand(), a.demoCommand())
+	a.addCommands(root, a.runCommand(), a.recordCommand(), a.attachCommand(), a.demoCommand())
 	root.Version, root.SilenceErrors, root.SilenceUsage = buildVersion(), true, true
 	root.SetArgs(append([]string{}, args...)) // Cobra reads os.Args if given nil.
 	root.SetOut(stdout)

@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"time"
 
+	"stacktail/record/pulumi/attach"
 	"stacktail/replay"
 	"stacktail/replay/live"
 	"stacktail/report"
@@ -30,6 +31,8 @@ type narrator struct {
 	progress *report.Progress
 	// hadBytes is true if the followed file was not empty at the start.
 	hadBytes bool
+	// sawLock is true once the followed file has been seen to be a checkpoint whose stack is locked.
+	sawLock  bool
 	reminded time.Time
 	// noted is the last thing said about why it is still waiting.
 	noted string
@@ -103,6 +106,13 @@ func (n *narrator) isOver(state live.State) bool {
 	case epoch.Format.Narrated:
 		// Some logs have a summary and no end.
 		return m.Ended() || m.Result() != "" && state.Quiet(time.Now()) > endPatience
+	case attach.IsBeingUpdated(path):
+		n.sawLock = true
+		return false
+	case n.sawLock:
+		return state.Quiet(time.Now()) > endPatience
+	case epoch.Format.Inferred:
+		return n.note("a state does not mark the end of a run, so this follows until it is interrupted")
 	case epoch.Entries() == 0:
 		return n.note("waiting for entries in " + path + "; `stacktail show` prints a state and ends")
 	default:

@@ -20,7 +20,7 @@ func (in invocation) export(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, exportPatience)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, in.program, in.exportArgs()...)
-	cmd.Env, cmd.WaitDelay = environmentWithoutOptions(), time.Second
+	cmd.Env, cmd.WaitDelay = EnvironmentWithoutOptions(), time.Second
 	state, err := cmd.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok && len(failure.Stderr) > 0 {
 		said := plain.Summary(plain.Uncoloured(string(failure.Stderr)))

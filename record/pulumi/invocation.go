@@ -133,7 +133,8 @@ func (in invocation) exportArgs() []string {
 	return args
 }
 
-func environmentWithoutOptions() []string {
+// EnvironmentWithoutOptions is this process's, less the variables through which Pulumi takes flags.
+func EnvironmentWithoutOptions() []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(strings.ToUpper(variable), optionPrefix)
 	})
