@@ -51,7 +51,9 @@ func TestAttachRefusesBadArguments(t *testing.T) {
 		"no directory":              {"--cwd", filepath.Join(t.TempDir(), "absent")},
 		"cannot run pulumi":         {},
 	} {
-		if out := stacktail(append([]string{"attach"}, args...)...); out.status != 2 || !strings.Contains(out.stderr, want) {
+		if out := stacktail(
+			append([]string{"attach"}, args...)...); out.status != 2 ||
+			!strings.Contains(out.stderr, want) {
 			t.Errorf("%v: %+v", args, out)
 		}
 	}

@@ -111,6 +111,7 @@ func (a *app) replayCommand() *cobra.Command {
 
 // sources follows the last path if asked to, unless it is a pipe, which ends by itself.
 func (a *app) sources(paths []string, follow bool) (sources live.Sources, err error) {
+	paths = withLiveCheckpoint(paths, follow)
 	last := len(paths) - 1
 	for i, path := range paths {
 		info, err := a.stat(path)

@@ -108,7 +108,7 @@ func (n *narrator) isOver(state live.State) bool {
 		return m.Ended() || m.Result() != "" && state.Quiet(time.Now()) > endPatience
 	case attach.IsBeingUpdated(path):
 		n.sawLock = true
-		return false
+		return n.note("the stack is locked, so this follows until the lock is released")
 	case n.sawLock:
 		return state.Quiet(time.Now()) > endPatience
 	case epoch.Format.Inferred:

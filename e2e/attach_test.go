@@ -14,7 +14,8 @@ import (
 func wantOnlyReads(t *testing.T, service *cloud.Service) {
 	t.Helper()
 	requests := service.Requests()
-	if len(requests) == 0 || slices.ContainsFunc(requests, func(r string) bool { return !strings.HasPrefix(r, "GET ") }) {
+	if len(requests) == 0 ||
+		slices.ContainsFunc(requests, func(r string) bool { return !strings.HasPrefix(r, "GET ") }) {
 		t.Errorf("the requests should all be reads: %v", requests)
 	}
 }
@@ -68,7 +69,9 @@ func TestAttachToAPastUpdateOfAFailingCloud(t *testing.T) {
 
 	s.wantText(s.startAttaching("9").finish(2), "acme/shop/dev has no update 9; its latest is 3")
 	service.Expire()
-	if out := s.startAttaching().finish(2); !strings.Contains(out, "run `pulumi login`") || strings.Count(out, "\n") != 1 {
+	if out := s.startAttaching().
+		finish(2); !strings.Contains(out, "run `pulumi login`") ||
+		strings.Count(out, "\n") != 1 {
 		t.Errorf("an expired login should get one message:\n%s", out)
 	}
 	s.wantRecordings(1)
@@ -91,7 +94,13 @@ func TestAttachToAFileBackend(t *testing.T) {
 	followed.awaitText("db (cloud:index:Database): updating")
 	s.release()
 	run.finish(0)
-	s.wantText(attached.finish(0), "no plan", "firewall (cloud:index:Firewall): replaced", "app → api", "succeeded after")
+	s.wantText(
+		attached.finish(0),
+		"no plan",
+		"firewall (cloud:index:Firewall): replaced",
+		"app → api",
+		"succeeded after",
+	)
 	if out := followed.finish(0); strings.Contains(out, "warning") || !strings.Contains(out, "app → api") {
 		t.Errorf("following the checkpoint gave:\n%s", out)
 	}

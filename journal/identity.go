@@ -24,11 +24,13 @@ func identityOf(r *entry.Resource) identity {
 	return identity{id: r.ID, created: r.Created}
 }
 
-// pairResources gives for each resource of after what it was in before, if it was there.
-func pairResources(before, after []*entry.Resource) map[*entry.Resource]*entry.Resource {
-	former := make(map[*entry.Resource]*entry.Resource, len(after))
+// pairing gives for each resource of a state what it was in the state before, if it was there.
+type pairing map[*entry.Resource]*entry.Resource
+
+func pairResources(before, after []*entry.Resource) pairing {
+	former := make(pairing, len(after))
 	unpaired := groupByURN(before)
-	// Each test takes what those before it have left. Old copies come first, as a replacement may have the same ID.
+	// Each test takes what the earlier ones left. Old copies come first, as a replacement may have the same ID.
 	for _, isSame := range []func(old, r *entry.Resource) bool{
 		func(old, r *entry.Resource) bool { return isSameInstance(old, r) && old.Delete && r.Delete },
 		func(old, r *entry.Resource) bool { return isSameInstance(old, r) && r.Delete },
@@ -42,7 +44,10 @@ func pairResources(before, after []*entry.Resource) map[*entry.Resource]*entry.R
 			if former[r] != nil {
 				continue
 			}
-			if i := slices.IndexFunc(unpaired[r.URN], func(old *entry.Resource) bool { return isSame(old, r) }); i >= 0 {
+			if i := slices.IndexFunc(
+				unpaired[r.URN],
+				func(old *entry.Resource) bool { return isSame(old, r) },
+			); i >= 0 {
 				former[r] = unpaired[r.URN][i]
 				unpaired[r.URN] = slices.Delete(unpaired[r.URN], i, i+1)
 			}
@@ -56,8 +61,8 @@ func isSameInstance(old, r *entry.Resource) bool {
 	return old.ID == r.ID && (old.Created == r.Created || old.Created == 0 || r.Created == 0)
 }
 
-// pairRenamed takes for one resource what vanished under one URN and appeared under another, if nothing else is like it.
-func pairRenamed(unpaired map[string][]*entry.Resource, after []*entry.Resource, former map[*entry.Resource]*entry.Resource) {
+// pairRenamed pairs what vanished under one URN and appeared under another, if nothing else is like it.
+func pairRenamed(unpaired map[string][]*entry.Resource, after []*entry.Resource, former pairing) {
 	vanished, appeared := map[identity][]*entry.Resource{}, map[identity][]*entry.Resource{}
 	for _, olds := range unpaired {
 		for _, old := range olds {

@@ -62,6 +62,10 @@ func (l *Log) beginSeries(p *EpochRecords) {
 		Name: "changes", Engine: state.Engine, Rules: state.Rules, FirstSequence: 1, Inferred: true, UnnamedSteps: true,
 	}
 	p.states = &stateSeries{epoch: p, holders: groupByURN(p.Base.Resources), running: map[string][]operation{}}
+	for _, inherited := range p.Base.Pending {
+		urn := inherited.Resource.URN
+		p.states.running[urn] = append(p.states.running[urn], operation{Pending: inherited})
+	}
 	l.Revision++
 }
 
@@ -98,6 +102,7 @@ type stateSeries struct {
 // operation is one that was seen pending.
 type operation struct {
 	entry.Pending
+	// number is 0 if an earlier run left it, so that it has no entries.
 	number int64
 }
 
@@ -184,6 +189,7 @@ func (s *stateSeries) comparePending(change *entry.StateChange) (begun []entry.P
 	for _, operations := range earlier {
 		ended = append(ended, operations...)
 	}
+	ended = slices.DeleteFunc(ended, func(o operation) bool { return o.number == 0 })
 	slices.SortFunc(ended, func(a, b operation) int { return cmp.Compare(a.number, b.number) })
 	return begun, ended
 }

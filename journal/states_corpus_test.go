@@ -47,7 +47,13 @@ func TestStatesOfRealRunsTellTheirChanges(t *testing.T) {
 			h := replay.New(&log)
 			got := h.At(h.Last())
 			if !slices.Equal(instancesOf(got), instancesOf(want)) {
-				t.Errorf("%s, every %d: the resources are\n%v\nand should be\n%v", directory, stride, instancesOf(got), instancesOf(want))
+				t.Errorf(
+					"%s, every %d: the resources are\n%v\nand should be\n%v",
+					directory,
+					stride,
+					instancesOf(got),
+					instancesOf(want),
+				)
 			}
 			for _, f := range got.Findings() {
 				if f.Code == replay.AliasConflict || f.Code == replay.BadReference {
@@ -57,7 +63,13 @@ func TestStatesOfRealRunsTellTheirChanges(t *testing.T) {
 			// Only a recording says that a run was a refresh, and the engine's tests leave out times.
 			countsAgree := slices.Contains(ofCLI, path) && !strings.Contains(filepath.Base(directory), "refresh")
 			if countsAgree && !slices.Equal(changesOf(got), changesOf(want)) {
-				t.Errorf("%s, every %d: %s, and should be %s", directory, stride, words.Tally(got.Overview()), words.Tally(want.Overview()))
+				t.Errorf(
+					"%s, every %d: %s, and should be %s",
+					directory,
+					stride,
+					words.Tally(got.Overview()),
+					words.Tally(want.Overview()),
+				)
 			}
 		}
 	}
@@ -65,7 +77,7 @@ func TestStatesOfRealRunsTellTheirChanges(t *testing.T) {
 
 func instancesOf(m replay.Moment) (all []string) {
 	for _, item := range m.Resources() {
-		all = append(all, fmt.Sprint(item.Resource.URN, " ", item.Resource.ID, " ", item.Resource.Delete))
+		all = append(all, fmt.Sprint(item.URN, " ", item.ID, " ", item.Delete))
 	}
 	slices.Sort(all)
 	return all

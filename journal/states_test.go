@@ -74,7 +74,11 @@ func exported(t *testing.T, h *replay.History) string {
 func TestStatesBecomeSteps(t *testing.T) {
 	a, old, next := thing("a", "1", 0), thing("a", "1", 0, `"delete":true`), thing("a", "2", 0)
 	untimed := func(size int) string {
-		return fmt.Sprintf(`{"urn":"%sa","id":"1","type":"a:b:C","custom":true,"inputs":{"size":%d}}`, thingPrefix, size)
+		return fmt.Sprintf(
+			`{"urn":"%sa","id":"1","type":"a:b:C","custom":true,"inputs":{"size":%d}}`,
+			thingPrefix,
+			size,
+		)
 	}
 	for _, c := range []struct {
 		want   string
@@ -138,7 +142,10 @@ func TestRewrittenCheckpointIsOneRun(t *testing.T) {
 	}
 	h := replay.New(&log)
 	m := h.At(h.Last())
-	if got := stepsOf(h); got != "create a succeeded; create b running" || len(h.Epochs()) != 1 || len(m.Findings()) > 0 {
+	if got := stepsOf(
+		h,
+	); got != "create a succeeded; create b running" || len(h.Epochs()) != 1 ||
+		len(m.Findings()) > 0 {
 		t.Fatalf("%q in %d epochs, with findings %v", got, len(h.Epochs()), m.Findings())
 	}
 	if running := m.Unfinished()[0]; !slices.Equal(running.After.Dependencies, []string{thingPrefix + "a"}) {
@@ -153,7 +160,12 @@ func TestLastOfSeveralStatesIsTheBaseOfEntries(t *testing.T) {
 		epochs := replayed(t, first, second, last).Epochs()
 		base := epochs[0].Base()
 		if len(epochs) != 1 || epochs[0].Entries() != 1 || base.Resources[0].ID != "2" || len(base.Pending) != 1 {
-			t.Errorf("%d epochs, of which the first has %d entries and the base %+v", len(epochs), epochs[0].Entries(), base)
+			t.Errorf(
+				"%d epochs, of which the first has %d entries and the base %+v",
+				len(epochs),
+				epochs[0].Entries(),
+				base,
+			)
 		}
 	}
 }
@@ -161,6 +173,16 @@ func TestLastOfSeveralStatesIsTheBaseOfEntries(t *testing.T) {
 func TestStateOfAnotherStackIsNoChange(t *testing.T) {
 	dev := stateOf(thing("a", "1", 0))
 	if got := stepsOf(replayed(t, dev, strings.ReplaceAll(dev, ":dev:", ":prod:"))); got != "" {
+		t.Errorf("the steps are %q", got)
+	}
+}
+
+func TestWhatAnEarlierRunLeftPendingIsNotRunning(t *testing.T) {
+	create := doing("creating", thing("a", "", 0))
+	change := func(items ...string) string { return `{"stacktailChange":{},` + stateOf(items...)[1:] }
+	h := replayed(t, `{"stacktail":{"version":1,"command":"up"}}`+"\n"+stateOf(create)+
+		change(create, create)+change(thing("a", "1", 0), create))
+	if got := stepsOf(h); got != "create a succeeded" {
 		t.Errorf("the steps are %q", got)
 	}
 }

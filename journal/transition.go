@@ -10,8 +10,7 @@ import (
 type transition struct {
 	series        *stateSeries
 	before, after []*entry.Resource
-	// former gives for a resource of after what it was in before.
-	former map[*entry.Resource]*entry.Resource
+	former        pairing
 	// current gives for a URN the resource of before that a new one would replace.
 	current map[string]*entry.Resource
 	// fates says what has become of the resources of before, where that is known so far.

@@ -178,7 +178,7 @@ func (a *Attachment) Record(ctx context.Context) error {
 	switch {
 	case a.recording.IsBroken():
 		return errNotWritten
-	case ctx.Err() != nil:
+	case errors.Is(err, context.Canceled):
 		return nil
 	default:
 		return err

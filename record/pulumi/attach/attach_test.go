@@ -202,7 +202,8 @@ func TestLastingFailuresGetOneMessage(t *testing.T) {
 		b := newBench(t)
 		b.answer(c.command, c.answer)
 		_, err := b.open(7)
-		if paths, _ := runs.Paths(); err == nil || !strings.Contains(err.Error(), c.want) || len(b.notes)+len(paths) > 0 {
+		if paths, _ := runs.Paths(); err == nil || !strings.Contains(err.Error(), c.want) ||
+			len(b.notes)+len(paths) > 0 {
 			t.Errorf("%s: error %v, notes %v, recordings %v", c.answer, err, b.notes, paths)
 		}
 	}
@@ -242,7 +243,10 @@ func TestOneUpdateIsOneRecording(t *testing.T) {
 	if first != second || len(paths) != 1 || strings.Count(read(b.directory, "calls"), "/events") != 1 {
 		t.Fatalf("the recordings are %v after:\n%s", paths, read(b.directory, "calls"))
 	}
-	if l, _ := runs.Describe(paths[0]); l.Update != "u1" || l.Started != 100_000 || l.Resolution != 4000 || l.Exit == nil {
+	if l, _ := runs.Describe(
+		paths[0],
+	); l.Update != "u1" || l.Started != 100_000 || l.Resolution != 4000 ||
+		l.Exit == nil {
 		t.Errorf("it is listed as %+v", l)
 	}
 }
@@ -251,7 +255,10 @@ func TestUpdateAfterARunningPreviewIsAwaited(t *testing.T) {
 	b := newBench(t)
 	earlier := read(b.directory, "update")
 	b.answer("update", earlier, earlier, strings.Replace(earlier, "u1", "u2", 1))
-	running := fmt.Sprintf(`{"updates":[{"updateID":"p","info":{"result":"in-progress","startTime":%d}}]}`, time.Now().Unix())
+	running := fmt.Sprintf(
+		`{"updates":[{"updateID":"p","info":{"result":"in-progress","startTime":%d}}]}`,
+		time.Now().Unix(),
+	)
 	b.answer("previews", running, `{"updates":[]}`)
 	if recording := b.attach(); !strings.Contains(recording, `"update":"u2"`) {
 		t.Errorf("it recorded:\n%s", recording)
@@ -292,8 +299,15 @@ func TestRewritesAreRecordedByWhatChanged(t *testing.T) {
 		}
 	}
 	recording := read(a.Path())
-	counts := []int{strings.Count(recording, "::first"), strings.Count(recording, "::third"), strings.Count(recording, "hunter2")}
-	if l, _ := runs.Describe(a.Path()); !slices.Equal(counts, []int{2, 2, 0}) || l.Command != "destroy" || l.Exit.Result != "failed" {
+	counts := []int{
+		strings.Count(recording, "::first"),
+		strings.Count(recording, "::third"),
+		strings.Count(recording, "hunter2"),
+	}
+	if l, _ := runs.Describe(
+		a.Path(),
+	); !slices.Equal(counts, []int{2, 2, 0}) || l.Command != "destroy" ||
+		l.Exit.Result != "failed" {
 		t.Errorf("it recorded:\n%s", recording)
 	}
 }

@@ -78,7 +78,8 @@ type page struct {
 // parsePage does not take a reply that is something else for the end of the update.
 func parsePage(printed []byte) (p page, err error) {
 	var members struct{ Events, ContinuationToken json.RawMessage }
-	if err := json.Unmarshal(printed, &members); err != nil || members.Events == nil && members.ContinuationToken == nil {
+	err = json.Unmarshal(printed, &members)
+	if err != nil || members.Events == nil && members.ContinuationToken == nil {
 		return p, errors.New("it is no page of events")
 	}
 	err = json.Unmarshal(printed, &p)

@@ -82,7 +82,11 @@ func (u *pastUpdate) record(_ context.Context, recording *record.Recording) (rec
 		return record.Outcome{}, err
 	}
 	started := time.Unix(u.StartTime, 0)
-	changes := beginChanges(recording, before.caughtUp(after, started), started)
+	base := before.caughtUp(after, started)
+	if u.outcome().Result == entry.Succeeded {
+		base.pending = after.pending // It left none of its own, so these are a killed run's.
+	}
+	changes := beginChanges(recording, base, started)
 	changes.advance(after, time.Unix(u.EndTime, 0))
 	return changes.conclude(u.account), nil
 }
@@ -176,7 +180,8 @@ func (u *liveUpdate) readCheckpoint() (*state, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the checkpoint of %s: %w", u.name, err)
 	}
-	if u.seen != nil && os.SameFile(info, u.seen) && info.ModTime().Equal(u.seen.ModTime()) && info.Size() == u.seen.Size() {
+	isSameFile := u.seen != nil && os.SameFile(info, u.seen)
+	if isSameFile && info.ModTime().Equal(u.seen.ModTime()) && info.Size() == u.seen.Size() {
 		return nil, nil //nolint:nilnil // There is nothing new.
 	}
 	present, err := readState(path)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	json "github.com/goccy/go-json"
+
+	"stacktail/journal/plain"
 )
 
 // lock is what a command holds on a self-managed backend, from before its preview until it ends.
@@ -63,10 +65,11 @@ func (l *lock) isStale() bool {
 func (l *lock) precedes(historyFile string) bool { return l.Timestamp.Before(endOf(historyFile)) }
 
 func (l *lock) String() string {
-	return fmt.Sprintf("%s@%s (process %d) since %s", l.Username, l.Hostname, l.PID, l.Timestamp.Local().Format(time.DateTime))
+	since := l.Timestamp.Local().Format(time.DateTime)
+	return plain.Line(fmt.Sprintf("%s@%s (process %d) since %s", l.Username, l.Hostname, l.PID, since))
 }
 
-// IsBeingUpdated reports whether path is the checkpoint of a file backend, whose lock is held by a run that may be alive.
+// IsBeingUpdated reports whether path is a file backend's checkpoint, locked by a run that may be alive.
 func IsBeingUpdated(path string) bool {
 	path, err := filepath.Abs(path)
 	root, within, found := strings.Cut(filepath.ToSlash(path), "/"+bookkeeping+"/stacks/")

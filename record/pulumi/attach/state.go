@@ -3,6 +3,7 @@ package attach
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -95,9 +96,7 @@ func (s *state) text() []byte {
 	if len(s.pending) > 0 {
 		deployment[pendingMember] = listOf(s.pending)
 	}
-	for name, value := range s.others {
-		deployment[name] = value
-	}
+	maps.Copy(deployment, s.others)
 	// Every part has been parsed, so it encodes.
 	text, _ := json.MarshalWithOption(struct {
 		Version    int                        `json:"version"`
