@@ -9,22 +9,31 @@ import (
 	"stacktail/journal/plain"
 	"stacktail/record"
 	"stacktail/record/pulumi"
+	"stacktail/record/tofu"
 )
 
 // drivers are asked in this order whether a command is theirs.
-var drivers = []record.Driver{pulumi.Driver}
+var drivers = []record.Driver{tofu.Driver, pulumi.Driver}
+
+const recordableCommands = `The command is pulumi with up, preview, refresh, destroy or import, or else
+tofu or terraform with plan, apply or destroy.`
 
 func (a *app) runCommand() *cobra.Command {
 	var exit bool
 	cmd := a.deploymentCommand("run [-o FILE] [--exit]", func(d *deployment) (int, error) { return d.run(exit) })
 	cmd.Flags().BoolVar(&exit, "exit", false, "leave the UI when the run ends")
 	cmd.Short = "Run a deployment, record it and show it"
-	cmd.Long = `Run pulumi up, preview, refresh, destroy or import, record it and show it.
+	cmd.Long = `Run a deployment, record it and show it.
 
-Pulumi's preview and prompts work as usual, and the UI takes over when the
-update starts. Ctrl-T switches between the two at any time, and Ctrl-C asks
-Pulumi to stop. The exit status is Pulumi's. Without a terminal this is record.`
-	cmd.Example = "  stacktail run -- pulumi up\n  stacktail run -o destroy.jsonl -- pulumi destroy --stack dev"
+` + recordableCommands + `
+
+The engine's preview or plan and its question come first, and the UI takes over
+when the work starts. Ctrl-T switches between the two at any time, and Ctrl-C
+asks the engine to stop. The exit status is the engine's. Without a terminal
+this is record.`
+	cmd.Example = `  stacktail run -- pulumi up
+  stacktail run -- tofu apply
+  stacktail run -o destroy.jsonl -- pulumi destroy --stack dev`
 	a.addScreenFlags(cmd)
 	return cmd
 }
@@ -32,11 +41,15 @@ Pulumi to stop. The exit status is Pulumi's. Without a terminal this is record.`
 func (a *app) recordCommand() *cobra.Command {
 	cmd := a.deploymentCommand("record [-o FILE]", (*deployment).record)
 	cmd.Short = "Run a deployment and only record it"
-	cmd.Long = `Run pulumi up, preview, refresh, destroy or import, and record it.
+	cmd.Long = `Run a deployment and record it.
 
-The terminal, the signals and the exit status are Pulumi's. To watch, run
+` + recordableCommands + `
+
+The terminal, the signals and the exit status are the engine's. To watch, run
 stacktail with no arguments in another terminal.`
-	cmd.Example = "  stacktail record -- pulumi up\n  stacktail record -o run.jsonl -- pulumi up --yes"
+	cmd.Example = `  stacktail record -- pulumi up
+  stacktail record -o run.jsonl -- pulumi up --yes
+  stacktail record -o run.jsonl -- terraform apply -auto-approve`
 	return cmd
 }
 

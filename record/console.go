@@ -137,8 +137,10 @@ func (c *Console) showHint() {
 	}
 }
 
-// print shows text of this process's own among the engine's output.
-func (c *Console) print(text string) { c.relay.take([]byte(strings.ReplaceAll(text, "\n", "\r\n"))) }
+// print shows text of this process's own among the engine's output, unless the console is closed.
+func (c *Console) print(text string) (taken bool) {
+	return c.relay.offer([]byte(strings.ReplaceAll(text, "\n", "\r\n")))
+}
 
 // Switches yields when the user presses Ctrl-T while the console is attached.
 func (c *Console) Switches() <-chan struct{} { return c.switches }

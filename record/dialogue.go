@@ -21,9 +21,11 @@ type printer struct {
 }
 
 func (p printer) Write(text []byte) (int, error) {
+	// A console that was borrowed for a process closes while the last lines about that process are printed.
 	if console := p.session.currentConsole(); console != nil && terminalOf(p.stream) != nil {
-		console.print(string(text))
-		return len(text), nil
+		if taken := console.print(string(text)); taken {
+			return len(text), nil
+		}
 	}
 	return p.stream.Write(text)
 }
@@ -53,14 +55,12 @@ func readAnswer(in io.Reader, interrupted <-chan struct{}) (string, error) {
 		var line []byte
 		for next := make([]byte, 1); next[0] != '\n'; line = append(line, next[0]) {
 			if _, err := io.ReadFull(in, next); err != nil {
-				break
+				return // A line that was never finished is no answer.
 			}
 		}
-		if len(line) > 0 {
-			select {
-			case answered <- strings.TrimSpace(string(line)):
-			case <-interrupted:
-			}
+		select {
+		case answered <- strings.TrimSpace(string(line)):
+		case <-interrupted:
 		}
 	}()
 	select {

@@ -27,6 +27,9 @@ func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: tru
 // signalProcess takes a negative pid for a group.
 func signalProcess(pid int, sig os.Signal) error { return syscall.Kill(pid, sig.(syscall.Signal)) }
 
+// killSession takes a process that was started with ownSession.
+func killSession(leader *os.Process) error { return syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+
 // canRelay reports whether there are ptys, and this process may use the terminal. In the
 // background it may not, and the engine must be stopped by the terminal as it would be alone.
 func canRelay(terminal *os.File) bool {

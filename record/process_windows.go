@@ -16,6 +16,8 @@ func ownSession() *syscall.SysProcAttr { return nil }
 
 func signalProcess(int, os.Signal) error { return errors.ErrUnsupported }
 
+func killSession(leader *os.Process) error { return leader.Kill() }
+
 func canRelay(*os.File) bool { return false }
 
 func putUnderKeeper(*exec.Cmd, *os.File, string) error { return errors.ErrUnsupported }

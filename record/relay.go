@@ -46,6 +46,20 @@ func newRelay(terminal io.Writer) *relay {
 func (r *relay) take(output []byte) (answers []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	return r.add(output)
+}
+
+// offer adds output that asks nothing of the terminal, unless the relay is closed.
+func (r *relay) offer(output []byte) (taken bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.closed {
+		r.add(output)
+	}
+	return !r.closed
+}
+
+func (r *relay) add(output []byte) (answers []byte) {
 	// A sequence may have begun in the output before.
 	unread := max(0, len(r.backlog)-longestStatus)
 	r.backlog = append(r.backlog, output...)
@@ -114,6 +128,10 @@ func (r *relay) hold(held bool) {
 func (r *relay) flush() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.awaitDelivery()
+}
+
+func (r *relay) awaitDelivery() {
 	for r.writing || r.hasDue() {
 		r.changed.Wait()
 	}
@@ -121,9 +139,9 @@ func (r *relay) flush() {
 
 // close delivers the backlog or, if it is held, returns it.
 func (r *relay) close() (unseen []byte) {
-	r.flush()
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.awaitDelivery()
 	r.closed = true
 	r.changed.Broadcast()
 	return r.backlog

@@ -20,6 +20,8 @@ type Scratch struct {
 	// Path is absolute.
 	Path  string
 	owner *os.File
+	// spared lists the guarded directories of earlier sessions that had to be kept.
+	spared []string
 }
 
 // NewScratch makes a directory that only this user can enter, in the first of roots that allows it.
@@ -40,8 +42,7 @@ func newScratchIn(root string) (*Scratch, error) {
 	if err != nil {
 		return nil, err
 	}
-	sweep(root)
-	s := new(Scratch)
+	s := &Scratch{spared: sweep(root)}
 	if s.Path, err = os.MkdirTemp(root, scratchPrefix); err != nil {
 		return nil, err
 	}
@@ -69,14 +70,14 @@ func scratchRoots(recording string) (roots []string) {
 	return append(roots, os.TempDir())
 }
 
-// Remove deletes the directory. What it fails to delete is swept later.
+// Remove deletes the directory, but for what [Session.Guard] keeps. What it fails to delete is swept later.
 func (s *Scratch) Remove() {
 	_ = s.owner.Close()
-	_ = os.RemoveAll(s.Path)
+	clearScratch(s.Path)
 }
 
-// sweep spares the directory of an engine that has outlived its recorder.
-func sweep(root string) {
+// sweep passes over the directory of an engine that has outlived its recorder.
+func sweep(root string) (spared []string) {
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), scratchPrefix) {
@@ -86,8 +87,12 @@ func sweep(root string) {
 		owner := filepath.Join(directory, ownerFile)
 		info, err := os.Lstat(owner)
 		abandoned := err == nil && info.Mode().IsRegular() && info.Size() > 0 && !runs.InProgress(owner)
-		if abandoned && !isNamedByAProcess(directory) {
-			_ = os.RemoveAll(directory)
+		if !abandoned || isNamedByAProcess(directory) {
+			continue
+		}
+		if kept := clearScratch(directory); kept {
+			spared = append(spared, filepath.Join(directory, guardedDirectory))
 		}
 	}
+	return spared
 }

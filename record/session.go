@@ -63,6 +63,12 @@ func NewSession(drivers []Driver, command []string, options Options) (*Session, 
 	s.recording = NewRecording(journal.Header{Command: s.Verb, Engine: s.Engine}, options)
 	s.scratch, s.scratchErr = NewScratch(scratchRoots(s.recording.Path())...)
 	s.helping, s.stopHelping = context.WithCancel(context.Background())
+	if s.scratch != nil {
+		for _, directory := range s.scratch.spared {
+			options.Warn("an earlier run could not save its state, and left the only copy in " + directory +
+				"; delete that directory once the state is restored")
+		}
+	}
 	return s, nil
 }
 

@@ -93,7 +93,7 @@ func TestAProcessApartBorrowsTheTerminal(t *testing.T) {
 }
 
 func TestAnswersWithoutATerminal(t *testing.T) {
-	for answer, want := range map[string]int{"yes\nmore": 4, "yes": 4, "no\n": 1, "": 1} {
+	for answer, want := range map[string]int{"yes\nmore": 4, "yes": 1, "no\n": 1, "": 1} {
 		s := newSession(t, staged("exit 4"))
 		var out strings.Builder
 		status, err := s.Run(record.Streams{In: lateReader{s, strings.NewReader(answer)}, Out: &out, Err: io.Discard})

@@ -1,0 +1,63 @@
+package tofu
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"stacktail/journal/entry"
+	"stacktail/record"
+)
+
+// apply carries out a saved plan. The tools lose the state if their output closes or their
+// terminal hangs up, so they write to regular files, in a session of their own.
+func (j *job) apply(flags []string, planFile string, graph *grapher) (record.Outcome, error) {
+	stream, streamErr := os.Create(filepath.Join(j.guarded, "apply.jsonl"))
+	defer stream.Close()
+	others, othersErr := os.Create(filepath.Join(j.scratch, "errors"))
+	defer others.Close()
+	if err := errors.Join(streamErr, othersErr); err != nil {
+		return record.Outcome{Status: statusFailed, Result: entry.Failed}, fmt.Errorf("nothing was applied: %w", err)
+	}
+	if j.session.Stopping() {
+		return record.Outcome{}, record.ErrInterrupted
+	}
+	cmd := j.command(applyVerb, flags, []string{"-json", planFile})
+	cmd.Stdout, cmd.Stderr = stream, others
+	j.session.NoteChange()
+	process, err := j.session.StartApart(cmd)
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	t := j.startTap(stream.Name(), others.Name())
+	outcome := j.outcomeOf(process, false)
+	j.session.NoteSaving()
+	t.finish()
+
+	outcome.Ended = j.recording.Ending(outcome.Ended)
+	if outcome.Result == entry.Failed && j.session.Stopping() {
+		outcome.Result = entry.Canceled // Only the stream told of the interrupt.
+	}
+	if outcome.Result == entry.Failed && !t.hasError {
+		outcome.Error = j.errorsIn(t.lastErrors)
+	}
+	if outcome.Status == 0 && !t.hasSummary {
+		j.recording.Lose(j.session.Title + "'s output ends early, as it does when its disk is full")
+	}
+	// After a refusal, such as that of a stale plan, the state would show another run's work as this one's.
+	if wasRefused := t.hasError && !t.hasBegun; !wasRefused {
+		j.recordFinalState(graph)
+	}
+	return outcome, nil
+}
+
+func (j *job) recordFinalState(graph *grapher) {
+	_, scrubbed, err := j.show(j.stateFile()...)
+	graph.stop()
+	if err != nil {
+		j.warnOfLack("the recording has no final state", err)
+		return
+	}
+	j.recording.WriteFinal(scrubbed)
+}

@@ -1,0 +1,131 @@
+package tofu
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	json "github.com/goccy/go-json"
+
+	"stacktail/journal/entry"
+	"stacktail/journal/plain"
+	"stacktail/watch"
+)
+
+// stateDumpMark is in the line in which a tool prints a state that it could save nowhere.
+const stateDumpMark = `"@message":"Emergency state dump"`
+
+// tap follows the two outputs of an apply. What it has found may be read once it has finished.
+type tap struct {
+	*job
+	stream  string
+	stop    context.CancelFunc
+	readers sync.WaitGroup
+
+	// hasBegun is true once the tool has accepted the plan.
+	hasBegun, hasError, hasSummary bool
+	// lastErrors is the end of standard error, where only a crash or a log goes.
+	lastErrors string
+}
+
+func (j *job) startTap(stream, others string) *tap {
+	ctx, stop := context.WithCancel(context.Background())
+	t := &tap{job: j, stream: stream, stop: stop}
+	t.readers.Go(func() { t.follow(watch.Follow(ctx, stream, watch.Options{Idle: j.recording.CaughtUp}), t.takeLine) })
+	t.readers.Go(func() { t.follow(watch.Follow(ctx, others, watch.Options{}), t.takeError) })
+	return t
+}
+
+func (t *tap) follow(file *watch.File, take func(line []byte)) {
+	defer file.Close()
+	for lines := bufio.NewReaderSize(file, 256<<10); ; {
+		line, err := lines.ReadBytes('\n')
+		if len(line) > 0 {
+			take(line)
+		}
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		if err != nil {
+			t.recording.Lose(t.session.Title + "'s output cannot be read: " + err.Error())
+			return
+		}
+	}
+}
+
+// finish waits until all that has been written is read.
+func (t *tap) finish() {
+	t.stop()
+	t.readers.Wait()
+}
+
+func (t *tap) takeError(line []byte) {
+	const kept = 32 << 10
+	t.lastErrors += string(line)
+	t.lastErrors = t.lastErrors[max(0, len(t.lastErrors)-kept):]
+	_, _ = t.session.Stderr().Write(line) // The user's output may be closed.
+}
+
+func (t *tap) takeLine(text []byte) {
+	scrubbed, holdsState, err := t.scrubber.Line(text)
+	if errors.Is(err, entry.ErrMalformed) {
+		t.recording.Lose(t.session.Title + " cut off or garbled a line")
+		return
+	}
+	if err != nil {
+		printText(t.session.Stdout(), t.scrubber.Strike(string(text))) // It is a launcher's, or a warning.
+		return
+	}
+	l := readLine(text, scrubbed)
+	t.recording.Arrival(l.Time)
+	t.write(scrubbed)
+	t.observe(l)
+	switch {
+	case !t.isSet("json"):
+		t.narrate(l)
+	case t.savedPlan != "" || !l.repeatsThePlan():
+		_, _ = t.session.Stdout().Write(text) // The user asked for the tool's own stream.
+	}
+	if holdsState {
+		t.keepState(text)
+	}
+}
+
+func (t *tap) observe(l *line) {
+	switch {
+	case l.Type == "log" && strings.HasPrefix(l.Message, "Interrupt received"):
+		t.session.NoteStopping()
+	case l.Type == "planned_change" || l.Hook != nil:
+		t.hasBegun = true
+	case l.Changes != nil:
+		t.hasBegun, t.hasSummary = true, true
+	case l.Diagnostic != nil && l.Diagnostic.Severity == "error":
+		t.hasError = true
+		if !t.hasBegun && strings.Contains(strings.ToLower(l.Diagnostic.Summary), "variable") {
+			t.recording.Warn("a value that was typed at a prompt does not reach the apply if it is ephemeral or a " +
+				"passphrase; give it as TF_VAR_name in the environment")
+		}
+	}
+}
+
+// keepState takes the state out of its line, so that it can be pushed. The stream is kept in any case.
+func (t *tap) keepState(text []byte) {
+	var dump struct{ State json.RawMessage }
+	path := filepath.Join(t.guarded, "errored.tfstate")
+	err := json.Unmarshal(text, &dump)
+	if err == nil {
+		err = os.WriteFile(path, dump.State, 0o600)
+	}
+	advice := fmt.Sprintf("its only copy is the member \"state\" of a line in %s", t.stream)
+	if err == nil {
+		push := append([]string{t.program}, t.args("state", []string{"push", path})...)
+		advice = fmt.Sprintf("its only copy is %s; once the backend works, run `%s`", path, plain.Command(push...))
+	}
+	t.recording.Warn(t.session.Title + " could not save the state, and " + advice)
+}
