@@ -72,7 +72,8 @@ func (a *app) exportable(m replay.Moment, chosen, force bool) (*entry.Snapshot, 
 		return nil, exitStatus(statusFindings)
 	case len(doubts) > 0 && !force:
 		a.warn("not exported, because the state may be incomplete or invalid:" + reasons +
-			"\nAn import would make " + m.Epoch.Terms().Title + " forget what the state lacks. --force exports it anyway.")
+			"\nAn import would make " + m.Epoch.Terms().Title + " forget what the state lacks. " +
+			"--force exports it anyway.")
 		return nil, exitStatus(statusFindings)
 	case len(doubts) > 0:
 		a.warn("exported by force; the state may be incomplete or invalid:" + reasons)
@@ -94,14 +95,14 @@ func (a *app) checkOutput(output string, paths []string) error {
 	if !existing.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file; -o - prints to standard output", output)
 	}
-	if runs.InProgress(output) {
-		return fmt.Errorf("%s is being recorded, and is never overwritten", output)
-	}
 	for _, path := range paths {
 		input, err := a.stat(path)
 		if err == nil && os.SameFile(input, existing) {
 			return fmt.Errorf("%s is an input, and is never overwritten", output)
 		}
+	}
+	if listing, err := runs.Describe(output); err == nil && !listing.Shared || runs.InProgress(output) {
+		return fmt.Errorf("%s is a recording, and is never overwritten", output)
 	}
 	return nil
 }

@@ -115,7 +115,8 @@ func (a *app) sources(paths []string, follow bool) (sources live.Sources, err er
 	last := len(paths) - 1
 	for i, path := range paths {
 		info, err := a.stat(path)
-		if follow && i == last && path != stdinArgument && (errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular()) {
+		canGrow := errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular()
+		if follow && i == last && path != stdinArgument && canGrow {
 			sources.Follow, paths = path, paths[:last]
 		}
 		switch {

@@ -35,7 +35,8 @@ func (a *app) followRecordings() error {
 		path = awaitRecording(ctx, "", newest)
 	}
 	if running > 1 && !a.hasScreen() {
-		a.warn(fmt.Sprintf("%d runs are in progress; this is %s, and `stacktail list` shows the others", running, runs.ID(path)))
+		a.warn(fmt.Sprintf("%d runs are in progress; this is %s, and `stacktail list` shows the others",
+			running, runs.ID(path)))
 	}
 	silence, _ := io.Pipe()
 	sources := live.Sources{Inputs: []journal.Input{{Name: awaited, Reader: silence}}}

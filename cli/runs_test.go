@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"stacktail/journal/tofu"
 )
 
 func TestRunsHaveNames(t *testing.T) {
@@ -47,7 +49,7 @@ func TestARunInProgressComesFirst(t *testing.T) {
 	s := newStore(t)
 	running, file := s.addRunning(scripted{daysAgo: 1, script: "0 @0 prelude\n1 @0 pre create new=slow"})
 	s.add(scripted{script: steps("1 create new=quick")})
-	if first := listRuns(t)[0]; first.ID != running || first.Result != "running" {
+	if first := listRuns(t)[0]; first.ID != running || first.Result != "running" || first.Changes != "1 running" {
 		t.Errorf("%+v", first)
 	}
 	_, err := file.WriteString(`{"stacktailExit":{"status":1,"result":"failed","ended":1}}` + "\n")
@@ -70,7 +72,8 @@ func TestList(t *testing.T) {
 	s.check(os.WriteFile(filepath.Join(s.directory, "old.jsonl"), []byte(read(t, recording)), 0o600))
 	s.check(os.WriteFile(filepath.Join(s.directory, "notes.jsonl"), []byte("{}\n"), 0o600))
 	long := s.add(scripted{
-		stack: strings.Repeat("長", 30) + "/prod", header: `,"commit":"0123456789abcdef"`, script: steps("90 create new=a"),
+		stack: strings.Repeat("長", 30) + "/prod", header: `,"commit":"0123456789abcdef"`,
+		script: steps("90 create new=a"),
 	})
 	report := decode[listedRun](t, stacktail("report", "--format", "json", recording).stdout)
 	got := listRuns(t, "--stack", "shop/dev")[0]
@@ -124,7 +127,7 @@ func TestHistoryFollowsRenames(t *testing.T) {
 	for i, script := range []string{
 		"export\n" + steps("1 create new=uploads,in.size=1", "1 create new=other"),
 		"export uploads\n" + steps("0 same old=uploads new=uploads"),
-		"export uploads\n" + steps("1 update old=uploads,in.size=1,in.zone=a new=uploads,in.size=hunter2-value,in.zone=a"),
+		"export uploads\n" + steps("1 update old=uploads,in.size=1,in.z=a new=uploads,in.size=hunter2,in.z=a"),
 		"export uploads\n" + steps("0 same old=uploads new=media,id=uploads-1"),
 		"export media\n0 @0 pre delete old=media planning\n1 @0 summary succeeded planning",
 		"export media\n" + steps("0 same old=media new=assets,id=media-1", "1 create new=uploads,id=second"),
@@ -147,7 +150,8 @@ func TestHistoryFollowsRenames(t *testing.T) {
 
 func TestCompare(t *testing.T) {
 	s := newStore(t)
-	before := s.add(scripted{daysAgo: 3, script: steps("5 update old=a new=a", "9 update old=b new=b", "2 create new=c")})
+	quick := steps("5 update old=a new=a", "9 update old=b new=b", "2 create new=c")
+	before := s.add(scripted{daysAgo: 3, script: quick})
 	s.add(scripted{daysAgo: 2, stack: "shop/prod", script: steps("1 create new=a")})
 	s.add(scripted{daysAgo: 2, script: "0 @0 pre create new=a planning\n1 @0 summary succeeded planning"})
 	s.add(scripted{daysAgo: 1, script: steps("6 update old=a new=a", "40 update old=b new=moved,id=b-1")})
@@ -164,7 +168,9 @@ func TestCompare(t *testing.T) {
 		got.Operations[i].URN = got.Operations[i].URN[strings.LastIndex(got.Operations[i].URN, ":")+1:]
 	}
 	same(t, "the steps", []pair{
-		{"moved", []*float64{new(9.0), new(40.0)}}, {"c", []*float64{new(2.0), nil}}, {"a", []*float64{new(5.0), new(6.0)}},
+		{"moved", []*float64{new(9.0), new(40.0)}},
+		{"c", []*float64{new(2.0), nil}},
+		{"a", []*float64{new(5.0), new(6.0)}},
 	}, got.Operations)
 	stacktail("compare").want(t, 0, "B took 30s longer than A", "+31s")
 	stacktail("compare", before, recording).want(t, 0, "Steps with another outcome", "db-primary")
@@ -197,7 +203,8 @@ func TestFailOn(t *testing.T) {
 			}
 		}
 	}
-	stacktail("check", recording, "--fail-on", "delete,replace", "--json").want(t, 1, `"fail-on-replace"`, "not fail-on-d")
+	stacktail("check", recording, "--fail-on", "delete,replace", "--json").
+		want(t, 1, `"fail-on-replace"`, "not fail-on-d")
 	stacktail("check", recording, "--fail-on", "deletes").want(t, 2, "choose from delete, replace and drift")
 }
 
@@ -205,9 +212,12 @@ func TestPrune(t *testing.T) {
 	s := newStore(t)
 	run := steps("1 create new=a")
 	running, _ := s.addRunning(scripted{daysAgo: 50, script: run})
-	oldest, ofProd := s.add(scripted{daysAgo: 40, script: run}), s.add(scripted{daysAgo: 30, stack: "shop/prod", script: run})
+	oldest := s.add(scripted{daysAgo: 40, script: run})
+	ofProd := s.add(scripted{daysAgo: 30, stack: "shop/prod", script: run})
 	older, newest := s.add(scripted{daysAgo: 9, script: run}), s.add(scripted{daysAgo: 1, script: run})
-	others := map[string]string{"notes.jsonl": "{}\n", "newer.jsonl": `{"stacktail":{"version":99}}`, "copy.txt": scripted{}.text()}
+	others := map[string]string{
+		"notes.jsonl": "{}\n", "newer.jsonl": `{"stacktail":{"version":99}}`, "copy.txt": scripted{}.text(),
+	}
 	for name, text := range others {
 		s.check(os.WriteFile(filepath.Join(s.directory, name), []byte(text), 0o600))
 	}
@@ -230,7 +240,8 @@ func TestPrune(t *testing.T) {
 func TestTheIndexIsOnlyACache(t *testing.T) {
 	s := newStore(t)
 	for i := range 8 {
-		s.add(scripted{daysAgo: i, script: steps(fmt.Sprintf("1 update old=a,in.key%d=1 new=a,in.key%[1]d=hunter2", i))})
+		step := fmt.Sprintf("1 update old=a,in.key%d=1 new=a,in.key%[1]d=hunter2", i)
+		s.add(scripted{daysAgo: i, script: steps(step)})
 	}
 	answers := func() string { return stacktail("list", "--json").stdout + stacktail("history", "a", "--json").stdout }
 	var atOnce sync.WaitGroup
@@ -245,7 +256,8 @@ func TestTheIndexIsOnlyACache(t *testing.T) {
 	cards, _ := filepath.Glob(filepath.Join(index, "*"))
 	same(t, "the number of cards", 8, len(cards))
 	sound := read(t, cards[0])
-	if info, _ := os.Stat(cards[0]); runtime.GOOS != "windows" && info.Mode() != 0o600 || strings.Contains(sound, "hunter2") {
+	info, _ := os.Stat(cards[0])
+	if runtime.GOOS != "windows" && info.Mode() != 0o600 || strings.Contains(sound, "hunter2") {
 		t.Errorf("a card is not private: %v %s", info.Mode(), sound)
 	}
 	for _, damaged := range []string{
@@ -266,4 +278,31 @@ func TestTheIndexIsOnlyACache(t *testing.T) {
 	s.check(os.RemoveAll(index))
 	s.check(os.WriteFile(index, nil, 0o600))
 	same(t, "the answers with no place for an index", want, answers())
+}
+
+func TestCorpusGatesAgreeWithTheCounts(t *testing.T) {
+	agree := func(t *testing.T, path string) {
+		report := decode[listedRun](t, stacktail("report", "--format", "json", path).stdout)
+		tripped := map[string]int{}
+		checked := stacktail("check", "--json", "--fail-on=delete,replace,drift", path)
+		for _, f := range decode[shown](t, checked.stdout).Findings {
+			tripped[strings.TrimPrefix(f.Code, "fail-on-")]++
+		}
+		for gate, count := range map[string]int{
+			"delete": report.Counts["deleted"], "replace": report.Counts["replaced"],
+			"drift": report.Counts["drifted"] + report.Counts["gone"],
+		} {
+			// A run that went wrong also trips on what it only tried.
+			if count > 0 && tripped[gate] == 0 || count == 0 && tripped[gate] > 0 && report.Result == "succeeded" {
+				t.Errorf("%s has a count of %d, and tripped %d times", gate, count, tripped[gate])
+			}
+		}
+	}
+	eachCase(t, "runs/*", func(t *testing.T, in func(string) string) { agree(t, in("recording.jsonl")) })
+	eachTofuCase(t, func(t *testing.T, engine *tofu.Engine, _ tofuExpected, in func(string) string) {
+		agree(t, recordTofuCase(t, engine, in))
+		for _, plan := range existing(in, "plan.json") {
+			agree(t, plan)
+		}
+	})
 }

@@ -15,7 +15,8 @@ import (
 func (a *app) addScreenFlags(cmd *cobra.Command) {
 	name := cmd.Flags().String("theme", "", "a built-in theme's `NAME`, or a TOML file (default: $STACKTAIL_THEME)")
 	completeFrom(cmd, "theme", themes.Names(), cobra.ShellCompDirectiveDefault)
-	cmd.Flags().BoolVar(&a.ascii, "ascii", os.Getenv("STACKTAIL_ASCII") != "", "draw with ASCII characters only (or set $STACKTAIL_ASCII)")
+	cmd.Flags().BoolVar(&a.ascii, "ascii", os.Getenv("STACKTAIL_ASCII") != "",
+		"draw with ASCII characters only (or set $STACKTAIL_ASCII)")
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
 		fallback := themes.Default
 		if os.Getenv("NO_COLOR") != "" {

@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"stacktail/journal"
 	"stacktail/journal/entry"
-	"stacktail/journal/journaltest"
 	"stacktail/journal/property"
 	"stacktail/journal/tofu"
 	"stacktail/replay/live"
@@ -65,7 +65,8 @@ func changedPaths(t *testing.T, path string) (steps [][]string) {
 				t.Fatal(err)
 			}
 			view := c.View(property.Options{})
-			steps = append(steps, view.ChangedPaths(c.OldInputs, c.NewInputs), view.ChangedPaths(c.OldOutputs, c.NewOutputs))
+			steps = append(steps, view.ChangedPaths(c.OldInputs, c.NewInputs))
+			steps = append(steps, view.ChangedPaths(c.OldOutputs, c.NewOutputs))
 		}
 	}
 	return steps
@@ -73,11 +74,13 @@ func changedPaths(t *testing.T, path string) (steps [][]string) {
 
 func TestASharedCopyHasNoValues(t *testing.T) {
 	const secret = `{"4dabf18193072939515e22adb298388d":"1b47061264138c4ac30d75fd1eb44270",`
+	const before = "in.size=CANARY-small,in.deep=DEEP1,in.same=CANARY3"
+	const after = "in.size=CANARY-large,in.deep=DEEP2,in.same=CANARY3,in.key=PLAIN"
 	text := scripted{script: `
 		export db,id=CANARY-id,in.size=CANARY-small,in.key=CIPHER
 		0 @0 prelude
 		1 @0 info db it will be CANARY-large, and CANARY-plain<{%reset%}>text opens it
-		2 @0 pre update old=db,id=CANARY-id,in.size=CANARY-small,in.deep=DEEP1,in.same=CANARY3 new=db,in.size=CANARY-large,in.deep=DEEP2,in.same=CANARY3,in.key=PLAIN
+		2 @0 pre update old=db,id=CANARY-id,` + before + ` new=db,` + after + `
 		3 @4 error db CANARY-id refused password=CANARY4x9 as it is busy
 		4 @4 failed update old=db,id=CANARY-id new=db,in.size=CANARY-large
 		| {"sequence":5,"timestamp":1800000004,"futureEvent":{"message":"CANARY5"},"note":"CANARY6"}
@@ -100,7 +103,8 @@ func TestASharedCopyHasNoValues(t *testing.T) {
 
 	stacktail("share", original, "-o", original).want(t, 2, "is an input")
 	stacktail("share", original).want(t, 2, "-o FILE")
-	stacktail("share", write(t, "log.jsonl", journaltest.Compile(soundRun)), "-o", shared).want(t, 2, "share takes what")
+	stacktail("share", shared, "-o", original).want(t, 2, "is a recording")
+	stacktail("share", script(t, soundRun), "-o", shared).want(t, 2, "share takes what")
 	share(t, shared)
 	share(t, write(t, "journal.jsonl", scripted{script: soundRun}.text()))
 	share(t, recording)
@@ -115,7 +119,8 @@ func TestASharedCopyIsNotOneOfTheUsersRuns(t *testing.T) {
 	stacktail("prune", "--keep", "1").want(t, 0, "Deleted 0")
 }
 
-var valueStandIn = regexp.MustCompile(`^(|\[(value|id) \d+]|\[secret]|yes|1b47061264138c4ac30d75fd1eb44270|04da6b54-.*|stacktail:.*)$`)
+var valueStandIn = regexp.MustCompile(
+	`^(|\[(value|id) \d+]|\[secret]|yes|1b47061264138c4ac30d75fd1eb44270|04da6b54-.*|stacktail:.*)$`)
 
 // wantOnlyStandIns looks at every value under the members that hold properties.
 func wantOnlyStandIns(t *testing.T, value any, inProperties bool) {
@@ -123,7 +128,7 @@ func wantOnlyStandIns(t *testing.T, value any, inProperties bool) {
 	switch v := value.(type) {
 	case map[string]any:
 		for key, item := range v {
-			holds := strings.Contains(" inputs before after value id id_value ", " "+key+" ") ||
+			holds := slices.Contains([]string{"inputs", "before", "after", "value", "id", "id_value"}, key) ||
 				key == "values" && v["address"] != nil || key == "outputs" && v["urn"] != nil
 			if key != "standIn" && key != "after_unknown" {
 				wantOnlyStandIns(t, item, inProperties || holds)
@@ -135,7 +140,7 @@ func wantOnlyStandIns(t *testing.T, value any, inProperties bool) {
 		}
 	case nil:
 	default:
-		if text, isText := v.(string); inProperties && !(isText && valueStandIn.MatchString(text)) {
+		if text, isText := v.(string); inProperties && (!isText || !valueStandIn.MatchString(text)) {
 			t.Errorf("the value %v was kept", v)
 		}
 	}

@@ -106,10 +106,10 @@ func steps(lines ...string) string {
 }
 
 type listedRun struct {
-	ID, File, Engine, Stack, Command, Result, Error, Commit string
-	Started                                                 time.Time
-	Seconds                                                 float64
-	Counts                                                  map[string]int
+	ID, File, Engine, Stack, Command, Result, Changes string
+	Started                                           time.Time
+	Seconds                                           float64
+	Counts                                            map[string]int
 }
 
 func listRuns(t *testing.T, args ...string) []listedRun {

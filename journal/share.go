@@ -79,13 +79,17 @@ func (s *sharer) line(line []byte) ([]byte, error) {
 		exit.Error, exit.Lost = s.mask(exit.Error), s.mask(exit.Lost)
 		return json.Marshal(marker{Exit: exit})
 	}
+	return s.record(line), nil
+}
+
+func (s *sharer) record(line []byte) []byte {
 	// What cannot be read cannot be cleaned. It stays a flaw of the same kind in the same place.
 	members, err := object.Parse(line)
 	switch {
 	case line[0] != '{':
-		return []byte("(a line of text was removed)"), nil
+		return []byte("(a line of text was removed)")
 	case err != nil:
-		return []byte(`{"a damaged record was removed"}`), nil
+		return []byte(`{"a damaged record was removed"}`)
 	}
 	shared := s.members(members, scope{})
 	for _, m := range members {
@@ -93,7 +97,7 @@ func (s *sharer) line(line []byte) ([]byte, error) {
 			shared.Set(m.Name, []byte("{}"))
 		}
 	}
-	return shared.Text(), nil
+	return shared.Text()
 }
 
 func (s *sharer) header(header *Header) ([]byte, error) {
@@ -118,7 +122,8 @@ func (s *sharer) members(members object.Object, at scope) (shared object.Object)
 	for _, m := range members {
 		treatment := cmp.Or(s.rules.Members[at.parent+"."+m.Name], s.rules.Members[m.Name])
 		if treatment != entry.Dropped {
-			shared = append(shared, object.Member{Name: m.Name, Value: s.value(m.Value, treatment, scope{m.Name, at.owner})})
+			m.Value = s.value(m.Value, treatment, scope{m.Name, at.owner})
+			shared = append(shared, m)
 		}
 	}
 	return shared

@@ -28,18 +28,13 @@ func Comparison(w io.Writer, runs *analysis.Comparison, names [2]string) error {
 		p.line()
 		p.line(c.verdict())
 	}
-	outcomes := slices.DeleteFunc(slices.Clone(c.Pairs), func(pair analysis.Pair) bool { return !c.OutcomeDiffers(pair) })
-	c.table(p, "Steps with another outcome", outcomes, c.outcome)
+	c.table(p, "Steps with another outcome", c.pairsWhere(c.OutcomeDiffers), c.outcome)
+	isUnmatched := func(pair analysis.Pair) bool { return pair[0] == nil || pair[1] == nil }
 	if !c.isTimed() || c.Runs[0].Epoch.Preview && c.Runs[1].Epoch.Preview {
-		unmatched := slices.DeleteFunc(slices.Clone(c.Pairs), func(pair analysis.Pair) bool {
-			return pair[0] != nil && pair[1] != nil
-		})
-		c.table(p, "Steps of only one run", unmatched, c.outcome)
+		c.table(p, "Steps of only one run", c.pairsWhere(isUnmatched), c.outcome)
 		return p.Flush()
 	}
-	times := slices.DeleteFunc(slices.Clone(c.Pairs), func(pair analysis.Pair) bool {
-		return pair[0] != nil && pair[1] != nil && c.isNoise(c.Difference(pair))
-	})
+	times := c.pairsWhere(func(pair analysis.Pair) bool { return isUnmatched(pair) || !c.isNoise(c.Difference(pair)) })
 	c.table(p, "Steps by difference in time", times, c.length,
 		func(pairs []analysis.Pair) *column { return newColumn("B-A", pairs, c.difference) })
 	if alike := len(c.Pairs) - len(times); alike > 0 {
@@ -47,6 +42,10 @@ func Comparison(w io.Writer, runs *analysis.Comparison, names [2]string) error {
 		p.line(plain.Count(alike, "step", "steps"), " took about as long in both.")
 	}
 	return p.Flush()
+}
+
+func (c comparison) pairsWhere(wanted func(analysis.Pair) bool) []analysis.Pair {
+	return slices.DeleteFunc(slices.Clone(c.Pairs), func(pair analysis.Pair) bool { return !wanted(pair) })
 }
 
 func startOf(p *replay.Epoch) string {

@@ -49,7 +49,8 @@ func History(w io.Writer, lineages []*Lineage) error {
 				if len(c.Properties) == 0 {
 					return c.What
 				}
-				return c.What + ": " + plain.Some(len(c.Properties), mostProperties, func(i int) string { return c.Properties[i] })
+				property := func(i int) string { return c.Properties[i] }
+				return c.What + ": " + plain.Some(len(c.Properties), mostProperties, property)
 			}),
 		}
 		p.columns(columns...)

@@ -68,11 +68,12 @@ func indexed(recording string, withDetails bool) (*Run, error) {
 	if run := readCard(cardPath(recording), origin, withDetails); run != nil {
 		return run, nil
 	}
+	inProgress := InProgress(recording)
 	listing, err := Describe(recording)
 	if err != nil {
 		return nil, err
 	}
-	d, err := digestOf(listing)
+	d, err := digestOf(listing, inProgress)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +81,7 @@ func indexed(recording string, withDetails bool) (*Run, error) {
 	if run.details, err = d.encodeDetails(); err != nil {
 		return nil, err
 	}
-	isStored := !InProgress(recording) && writeCard(cardPath(recording), origin, run) == nil
+	isStored := !inProgress && writeCard(cardPath(recording), origin, run) == nil
 	if isStored && !withDetails {
 		run.details = nil
 	}

@@ -18,7 +18,7 @@ func ID(path string) string {
 // Find returns the path of the recording whose ID starts with prefix, or "" if there is none.
 func Find(prefix string) (string, error) {
 	paths, err := Paths()
-	paths = slices.DeleteFunc(paths, func(path string) bool { return prefix == "" || !strings.HasPrefix(ID(path), prefix) })
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !strings.HasPrefix(ID(path), prefix) })
 	switch {
 	case len(paths) == 0:
 		return "", err

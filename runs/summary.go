@@ -14,7 +14,6 @@ import (
 	"stacktail/journal/property"
 	"stacktail/replay"
 	"stacktail/replay/analysis"
-	"stacktail/replay/live"
 	"stacktail/replay/words"
 	"stacktail/report"
 )
@@ -43,16 +42,31 @@ type digest struct {
 	changes []report.Change
 }
 
-// digestOf replays a recording, as far as the listing saw it.
-func digestOf(listing Listing) (d digest, err error) {
+// replayOf reads a recording as far as the listing saw it. In one that is in progress, what has begun is still running.
+func replayOf(listing Listing, inProgress bool, spool *journal.Spool) (*replay.History, error) {
 	file, err := os.Open(listing.Path)
 	if err != nil {
-		return d, err
+		return nil, err
 	}
 	defer file.Close()
+	var log journal.Log
+	log.Open(listing.Path)
+	decoder := journal.Decoder{Spool: spool}
+	if err := decoder.Decode(io.LimitReader(file, listing.Size), log.Add); err != nil {
+		return nil, fmt.Errorf("%s: %w", listing.Path, err)
+	}
+	if inProgress {
+		log.Release()
+	} else {
+		log.Close()
+	}
+	return replay.New(&log), nil
+}
+
+func digestOf(listing Listing, inProgress bool) (d digest, err error) {
 	spool := new(journal.Spool)
 	defer spool.Close()
-	h, err := live.Load(spool, journal.Input{Name: listing.Path, Reader: io.LimitReader(file, listing.Size)})
+	h, err := replayOf(listing, inProgress, spool)
 	if err != nil {
 		return d, err
 	}

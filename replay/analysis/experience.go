@@ -112,13 +112,14 @@ type samples map[string][]replay.Ticks
 
 func (s samples) add(took map[string]replay.Ticks, most int) {
 	for kind, length := range took {
-		all := append(s[kind], length)
-		s[kind] = all[max(0, len(all)-most):]
+		kept := s[kind][max(0, len(s[kind])+1-most):]
+		s[kind] = slices.Concat(kept, []replay.Ticks{length})
 	}
 }
 
 func (s samples) median(kind string) (replay.Ticks, bool) {
-	sorted := slices.Sorted(slices.Values(s[kind]))
+	sorted := slices.Clone(s[kind])
+	slices.Sort(sorted)
 	if len(sorted) == 0 {
 		return 0, false
 	}

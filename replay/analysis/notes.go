@@ -2,17 +2,24 @@ package analysis
 
 import "stacktail/replay"
 
-// epochNotes keeps what has been looked up by name for one epoch, which is most of the cost of an estimate.
+// epochNotes keeps what has been looked up by name for one epoch. Without them, an
+// estimate for 30,000 resources takes over ten times as long.
 type epochNotes struct {
 	epoch *replay.Epoch
-	usual map[*replay.Operation]usualTime
-	// byName and needs hold for as long as the history has that number of nodes.
-	nodes  int
+	// nodes is indexed by node ID.
+	nodes []nodeNotes
+	// byName is nil until it is needed.
 	byName map[string]*replay.Node
-	needs  map[*replay.Node]inferredNeeds
+}
+
+type nodeNotes struct {
+	usual []usualTime
+	// needs is nil until they have been looked up.
+	needs *inferredNeeds
 }
 
 type usualTime struct {
+	op     *replay.Operation
 	length replay.Ticks
 	known  bool
 }
@@ -22,18 +29,16 @@ type inferredNeeds struct {
 	known bool
 }
 
+// prepare starts afresh when a node has been added, since another may need it.
 func (n *epochNotes) prepare(o *replay.Overview) {
-	if n.epoch != o.Epoch {
-		*n = epochNotes{epoch: o.Epoch, usual: map[*replay.Operation]usualTime{}}
-	}
-	if n.nodes != len(o.Standings) {
-		n.nodes, n.byName, n.needs = len(o.Standings), nil, map[*replay.Node]inferredNeeds{}
+	if n.epoch != o.Epoch || len(n.nodes) != len(o.Standings) {
+		*n = epochNotes{epoch: o.Epoch, nodes: make([]nodeNotes, len(o.Standings))}
 	}
 }
 
 func (n *epochNotes) named(m replay.Moment, name string) *replay.Node {
 	if n.byName == nil {
-		n.byName = make(map[string]*replay.Node, n.nodes)
+		n.byName = make(map[string]*replay.Node, len(n.nodes))
 		for _, node := range m.History().Nodes() {
 			n.byName[qualifiedName(node, m.Epoch.Start)] = node
 		}
@@ -42,11 +47,15 @@ func (n *epochNotes) named(m replay.Moment, name string) *replay.Node {
 }
 
 func (f *forecast) noteOf(op *replay.Operation) usualTime {
-	usual, noted := f.notes.usual[op]
-	if !noted {
-		usual.length, usual.known = f.usual(f.Moment, op)
-		f.notes.usual[op] = usual
+	notes := &f.notes.nodes[op.Node.ID]
+	for _, usual := range notes.usual {
+		if usual.op == op {
+			return usual
+		}
 	}
+	length, known := f.usual(f.Moment, op)
+	usual := usualTime{op, length, known}
+	notes.usual = append(notes.usual, usual)
 	return usual
 }
 
@@ -56,26 +65,25 @@ func (f *forecast) needsOf(node *replay.Node) (needs []*replay.Node, inferred, k
 	if knowledge != replay.NotKnown {
 		return needs, false, true
 	}
-	recalled, noted := f.notes.needs[node]
-	if !noted {
-		recalled = f.recallNeeds(node)
-		f.notes.needs[node] = recalled
+	notes := &f.notes.nodes[node.ID]
+	if notes.needs == nil {
+		notes.needs = f.recallNeeds(node)
 	}
-	return recalled.nodes, true, recalled.known
+	return notes.needs.nodes, true, notes.needs.known
 }
 
-func (f *forecast) recallNeeds(node *replay.Node) (recalled inferredNeeds) {
+func (f *forecast) recallNeeds(node *replay.Node) *inferredNeeds {
 	for _, known := range f.acquaintances(f.Moment, node) {
 		if known.needs == nil {
 			continue
 		}
+		recalled := &inferredNeeds{known: true}
 		for _, name := range known.needs {
 			if need := f.notes.named(f.Moment, name); need != nil {
 				recalled.nodes = append(recalled.nodes, need)
 			}
 		}
-		recalled.known = true
-		break
+		return recalled
 	}
-	return recalled
+	return new(inferredNeeds)
 }
