@@ -61,10 +61,11 @@ func (e *Experience) Left(o *replay.Overview, elapsed replay.Ticks) (estimate Es
 		last = later(last, f.made(node))
 	}
 	if o.Epoch.Format.DeletesLast {
-		f.deletesFrom = last
-	}
-	for _, node := range nodes {
-		last = later(last, f.removed(node))
+		last = f.deletedInWaves(last)
+	} else {
+		for _, node := range nodes {
+			last = later(last, f.removed(node))
+		}
 	}
 	last = later(last, f.throttled())
 	if last.at <= elapsed {
@@ -112,8 +113,6 @@ type forecast struct {
 	// firstBegin is when the first step that takes time began, or else now.
 	now, firstBegin replay.Ticks
 	tasks           []task
-	// deletesFrom is when the deletes may begin.
-	deletesFrom ending
 	// work is the sum of all that is left to do.
 	work      replay.Ticks
 	isPartial bool
@@ -179,7 +178,9 @@ func (f *forecast) made(node *replay.Node) ending {
 		}
 		free.inferred = free.at > f.now && (free.inferred || inferred)
 		f.isPartial = f.isPartial || !known && p.rest > 0
-		f.noteQueue(p, free, known)
+		if known {
+			f.noteQueue(p.rest, free)
+		}
 	}
 	return f.finish(p, free)
 }
@@ -193,11 +194,11 @@ func (f *forecast) removed(node *replay.Node) ending {
 	p.visited = true
 	var free ending
 	if !p.hasBegun && p.rest > 0 {
-		free = later(f.deletesFrom, f.made(node))
+		free = f.made(node)
 		for _, user := range node.Dependents() {
 			free = later(free, later(f.made(user), f.removed(user)))
 		}
-		f.noteQueue(p, free, true)
+		f.noteQueue(p.rest, free)
 	}
 	return f.finish(p, free)
 }
@@ -210,10 +211,11 @@ func (f *forecast) finish(p *phase, free ending) ending {
 	return p.end
 }
 
-func (f *forecast) noteQueue(p *phase, free ending, isKnown bool) {
+// noteQueue takes work that has not begun, and the time from which it was free to.
+func (f *forecast) noteQueue(rest replay.Ticks, free ending) {
 	// An engine takes a moment between the end of one step and the begin of the next.
 	const handOver = 2000
-	f.hasQueue = f.hasQueue || isKnown && p.rest > 0 && max(free.at, f.firstBegin) < f.now-handOver
+	f.hasQueue = f.hasQueue || rest > 0 && max(free.at, f.firstBegin) < f.now-handOver
 }
 
 // throttled is the end of a run that may only do so many things at once, which shows in a queue.

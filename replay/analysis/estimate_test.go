@@ -150,6 +150,14 @@ func TestDeletesComeLastAndInReverse(t *testing.T) {
 	wantLeft(t, e, r.add("@9 failed update old=app new=app"), 9, "nothing")
 }
 
+func TestAWaveOfDeletesWaitsForItsSlowest(t *testing.T) {
+	const base = "net db,needs=net cert"
+	e := taught(t, analysis.SameStack,
+		newRun(base).step(0, 30, "delete old=db").step(30, 35, "delete old=net").step(35, 55, "delete old=cert"))
+	r := newRun(base).plan("delete old=db", "delete old=net", "delete old=cert").add("@0 pre delete old=db")
+	wantLeft(t, e, r, 10, "40s inferred=false atLeast=false")
+}
+
 func TestAQueueShowsALimitOnParallelWork(t *testing.T) {
 	e := taught(t, analysis.SameStack, newRun("a").step(0, 10, "update old=a new=a"))
 	var steps []string
