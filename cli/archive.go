@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"stacktail/replay"
-	"stacktail/replay/analysis"
 	"stacktail/replay/live"
 	"stacktail/report"
 	"stacktail/runs"
@@ -62,14 +60,7 @@ func (ar *archive) Experience(run tui.RunKey) tui.Experience {
 	if err != nil || len(catalogue.Runs) == 0 {
 		return nil
 	}
-	return experience{catalogue.Experience(run.Engine, run.Stack, run.Source)}
-}
-
-type experience struct{ *analysis.Experience }
-
-func (e experience) Left(o *replay.Overview, elapsed replay.Ticks) (time.Duration, bool) {
-	estimate, known := e.Experience.Left(o, elapsed)
-	return estimate.Left, known
+	return catalogue.Experience(run.Engine, run.Stack, run.Source)
 }
 
 func (ar *archive) Changes(run tui.RunKey, urn string) (changes []tui.PastChange) {

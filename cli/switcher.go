@@ -22,6 +22,8 @@ type switcher struct {
 	feed *live.Feed
 	// shownChanges is true once the UI has been open during the work itself.
 	shownChanges bool
+	// memory keeps the view while the engine has the terminal.
+	memory tui.Memory
 }
 
 // run returns when the deployment has ended and the user has left the UI.
@@ -29,6 +31,9 @@ func (s *switcher) run() {
 	onEngine := true
 	for onEngine && s.awaitTurn() {
 		s.console.Detach()
+		if isClosed(s.Changing()) && !s.shownChanges {
+			s.memory = tui.Memory{} // The review is over, and the work is followed live.
+		}
 		s.showUI()
 		s.shownChanges = isClosed(s.Changing())
 		onEngine = s.Interruptible() || s.Recording().IsBroken() || !s.HasSteps()
@@ -83,6 +88,7 @@ func (s *switcher) showUI() {
 				if !s.exit && s.HasSteps() {
 					continue
 				}
+				s.feed.Wait() // The UI announces the end as it leaves.
 			case <-s.Recording().Broken(): // The engine's display is then the only true one.
 			case <-s.Dismissed():
 			case <-ctx.Done():
@@ -90,9 +96,17 @@ func (s *switcher) showUI() {
 			return
 		}
 	}()
-	if err := s.show(ctx, tui.Options{Feed: s.feed, Deployment: s.Session}); err != nil {
+	if err := s.show(ctx, tui.Options{Feed: s.feed, Deployment: s, Memory: &s.memory}); err != nil {
 		s.tell(err.Error())
 	}
+}
+
+// Interrupts implements [tui.Deployment].
+func (s *switcher) Interrupts() (first, second string) { return s.StopNotice, s.AbortWarning }
+
+// MayAsk implements [tui.Deployment].
+func (s *switcher) MayAsk() bool {
+	return !s.PreviewOnly && !s.Stopping() && !isClosed(s.Changing()) && !isClosed(s.Done())
 }
 
 func (s *switcher) startFeed() {

@@ -89,16 +89,16 @@ func testFollow(t *testing.T, binary string) {
 		s.Await("the file was truncated"),
 		s.Resize(1, 1),
 		s.Resize(150, 40),
-		s.Await("╭ Aliases"),
+		s.Await("─ Aliases"),
 	)
 	must(t, s.Cmd.Process.Signal(syscall.SIGTERM))
 	s.exits(0)
 }
 
 func testReplay(t *testing.T, binary string) {
-	s := start(t, exec.Command(binary, "replay", recording, "--at", "0")).after("", "paused", "epoch 2/2 entry 0")
-	s.after("\x1b[C\x1b[C", "epoch 2/2 entry 2").after("++++ ", "Paused at operation-failed").after("y", "Copied")
-	s.after("[", "preview", "epoch 1/2").after("\x03").exits(0)
+	s := start(t, exec.Command(binary, "replay", recording, "--at", "0")).after("", "paused", "entry 0")
+	s.after("\x1b[C\x1b[C", "entry 2").after("++++ ", "Paused at a failure").after("y", "Copied")
+	s.after("[", "preview", "not applied").after("\x03").exits(0)
 	if !strings.Contains(s.Raw(), "\x1b]52;c;") {
 		t.Error("nothing was sent to the clipboard")
 	}

@@ -33,7 +33,7 @@ func TestPromptAnsweredYes(t *testing.T) {
 	terminal.Type(up)
 	s.must(terminal.Await("> yes"))
 	terminal.Type(enter)
-	s.must(terminal.Await("● live", "3/5", "● db ", "create not started", "not known yet"))
+	s.must(terminal.Await("● live", "3/5", "● db ", "create not started", "inferred"))
 	s.release()
 	s.must(terminal.Await("✔ succeeded", "5/5"))
 	terminal.Type("h")

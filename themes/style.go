@@ -13,7 +13,8 @@ import (
 
 // Style is how text in one role looks.
 type Style struct {
-	// Sequence turns the style on, and is empty for plain text.
+	lipgloss.Style
+	// Sequence turns the style on, and is empty for plain text. Long lists are drawn with it.
 	Sequence string
 	// Backdrop is true if the style only sets a background, so that others can show on it.
 	Backdrop bool
@@ -24,32 +25,31 @@ func colourNames() []string {
 }
 
 func parseStyle(text string) (Style, error) {
-	var style ansi.Style
-	attributes := map[string]func(ansi.Style) ansi.Style{
-		"bold":      ansi.Style.Bold,
-		"faint":     ansi.Style.Faint,
-		"italic":    func(s ansi.Style) ansi.Style { return s.Italic(true) },
-		"underline": func(s ansi.Style) ansi.Style { return s.Underline(true) },
-		"reverse":   func(s ansi.Style) ansi.Style { return s.Reverse(true) },
+	attributes := map[string]func(lipgloss.Style, bool) lipgloss.Style{
+		"bold":      lipgloss.Style.Bold,
+		"faint":     lipgloss.Style.Faint,
+		"italic":    lipgloss.Style.Italic,
+		"underline": lipgloss.Style.Underline,
+		"reverse":   lipgloss.Style.Reverse,
 	}
-	paint, words := ansi.Style.ForegroundColor, strings.Fields(strings.ToLower(text))
+	style, paint := lipgloss.NewStyle(), lipgloss.Style.Foreground
+	words := strings.Fields(strings.ToLower(text))
 	for _, word := range words {
 		switch colour := parseColour(word); {
 		case word == "on":
-			paint = ansi.Style.BackgroundColor
+			paint = lipgloss.Style.Background
 		case attributes[word] != nil:
-			style = attributes[word](style)
+			style = attributes[word](style, true)
 		case colour != nil:
 			style = paint(style, colour)
 		default:
-			return Style{}, fmt.Errorf("%q is not part of a style; use bold, faint, italic, underline, reverse, on (before a background), "+
-				"#rrggbb, 0 to 255, or %s, each also as bright-NAME", word, strings.Join(colourNames(), ", "))
+			return Style{}, fmt.Errorf("%q is not part of a style; use bold, faint, italic, underline, reverse, "+
+				"on (before a background), #rrggbb, 0 to 255, or %s, each also as bright-NAME",
+				word, strings.Join(colourNames(), ", "))
 		}
 	}
-	if len(style) == 0 {
-		return Style{}, nil
-	}
-	return Style{Sequence: style.String(), Backdrop: len(words) == 2 && words[0] == "on"}, nil
+	sequence, _, _ := strings.Cut(style.Render("x"), "x")
+	return Style{Style: style, Sequence: sequence, Backdrop: len(words) == 2 && words[0] == "on"}, nil
 }
 
 // parseColour returns nil for a word that is not a colour.

@@ -40,7 +40,11 @@ const (
 )
 
 func roleNames() []string {
-	return []string{"text", "muted", "border", "accent", "selection", "running", "created", "updated", "replaced", "deleted", "warning", "error"}
+	return []string{
+		Text: "text", Muted: "muted", Border: "border", Accent: "accent", Selection: "selection", Running: "running",
+		Created: "created", Updated: "updated", Replaced: "replaced", Deleted: "deleted",
+		Warning: "warning", Error: "error",
+	}
 }
 
 // Palette holds a style for each [Role].

@@ -23,7 +23,7 @@ func TestBuiltInThemesMarkTheSelectionAndErrors(t *testing.T) {
 	for _, name := range themes.Names() {
 		theme, err := themes.Load(name)
 		for _, p := range []themes.Palette{theme.Neutral, theme.Dark, theme.Light, theme.Basic} {
-			if err != nil || p[themes.Selection].Sequence == "" || p[themes.Error] == p[themes.Text] {
+			if err != nil || p[themes.Selection].Sequence == "" || p[themes.Error].Sequence == p[themes.Text].Sequence {
 				t.Errorf("%s: %v, %q", name, err, fmt.Sprint(p))
 			}
 		}
@@ -36,7 +36,9 @@ func TestBuiltInThemesMarkTheSelectionAndErrors(t *testing.T) {
 func TestAFileChangesOnlyWhatItNames(t *testing.T) {
 	theme, err := load(t, "\ufefflike = \"light\"\r\nerror = \"bold red\"\r\n[dark]\r\ncreated = \"on 22\"\r\n")
 	light, _ := themes.Load("light")
-	if err != nil || theme.Light[themes.Error].Sequence != "\x1b[1;31m" || theme.Light[themes.Created] != light.Light[themes.Created] || !theme.Dark[themes.Created].Backdrop {
+	if err != nil || theme.Light[themes.Error].Sequence != "\x1b[1;31m" ||
+		theme.Light[themes.Created].Sequence != light.Light[themes.Created].Sequence ||
+		!theme.Dark[themes.Created].Backdrop {
 		t.Errorf("%v: %q", err, fmt.Sprint(theme))
 	}
 }

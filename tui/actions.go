@@ -1,20 +1,19 @@
 package tui
 
 import (
-	"slices"
-
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
+
+	"stacktail/tui/panes"
 )
 
-// action is one row of the table that drives the keys, the footer, the help and the key docs.
+// action is one row of the table that drives the keys, the help and the page of keys in the manual.
 type action struct {
 	// keys run it. Those in reverse, if it has any, run it backwards.
-	reverse, keys []string
-	help          string
-	// hint names it in the footer, where it stands if hinted allows.
-	hint   string
-	hinted func(*model) bool
-	run    func(m *model, direction int)
+	reverse, keys key.Binding
+	// brief is for the help, which fits one screen, and full for the manual.
+	brief, full string
+	run         func(d *dashboard, direction int)
 }
 
 type actionGroup struct {
@@ -22,101 +21,126 @@ type actionGroup struct {
 	actions []action
 }
 
-func keys(names ...string) []string { return names }
+func bind(keys ...string) key.Binding { return key.NewBinding(key.WithKeys(keys...)) }
 
-func once(run func(*model)) func(*model, int) { return func(m *model, _ int) { run(m) } }
-
-func shows(p pane) func(*model, int) { return func(m *model, _ int) { m.toggle(p) } }
-
-func actionTable() []actionGroup {
-	inTiles := func(m *model) bool { return len(m.opened) == 0 }
-	inProperties := func(m *model) bool { return m.active() == detailsPane || m.active() == rawPane }
-	return []actionGroup{
-		{"Time", []action{
-			{reverse: keys("left", "h"), keys: keys("right", "l"), help: "Step one entry back or on", hint: "step", run: (*model).step},
-			{keys: keys("space"), help: "Play or pause; play stops at a failure or a warning", hint: "play", run: once((*model).togglePlay),
-				hinted: func(m *model) bool { return !m.live && inTiles(m) }},
-			{reverse: keys("-"), keys: keys("+", "="), help: "Play slower or faster", hint: "speed", run: (*model).changeSpeed,
-				hinted: func(m *model) bool { return m.playing }},
-			{keys: keys("home"), help: "Go to the start of the epoch", run: once(func(m *model) { m.toEdge(-1) })},
-			{keys: keys("end"), help: "Go to the newest entry, and follow live", hint: "live", run: once(func(m *model) { m.toEdge(1) }),
-				hinted: func(m *model) bool { return !m.live && (!m.state.Ended || m.newer != nil) }},
-			{reverse: keys("["), keys: keys("]"), help: "Previous or next epoch", run: (*model).stepEpoch},
-			{reverse: keys("F"), keys: keys("f"), help: "Previous or next failure", run: (*model).nextFailure},
-			{reverse: keys("N"), keys: keys("n"), help: "Previous or next warning", run: (*model).nextWarning},
-			{reverse: keys("E"), keys: keys("e"), help: "Previous or next entry of the selected resource", run: (*model).nextOfSelected},
-			{keys: keys(":"), help: "Jump to an entry: 71, or 2:71 for one of epoch 2", run: once((*model).askEntry)},
-		}},
-		{"Panes", []action{
-			{reverse: keys("up", "k"), keys: keys("down", "j"), help: "Move in the pane", run: (*model).moveCursor},
-			{reverse: keys("pgup"), keys: keys("pgdown"), help: "Move by a page", run: (*model).movePage},
-			{reverse: keys("g"), keys: keys("G"), help: "First or last row", run: (*model).moveToEnd},
-			{keys: keys("enter"), help: "Show a resource's details, or follow the row", hint: "open", run: once((*model).enter)},
-			{keys: keys("b", "backspace"), help: "Go back to before the last jump", hint: "back", run: once((*model).goBack),
-				hinted: func(m *model) bool { return len(m.trail) > 0 }},
-			{keys: keys("esc"), help: "Close the pane, clear the filter, or let the selection follow the run", hint: "close", run: once((*model).escape),
-				hinted: func(m *model) bool { return !inTiles(m) }},
-			{keys: keys("tab"), help: "Next pane", hint: "pane", hinted: inTiles, run: (*model).nextPane},
-			{keys: keys("shift+tab"), help: "Previous pane", run: once(func(m *model) { m.nextPane(-1) })},
-			{keys: keys("z"), help: "Zoom the pane", run: once((*model).zoom)},
-		}},
-		{"Resources", []action{
-			{keys: keys("/"), help: "Filter by name, former name or type, and by status:failed, op:update or type:bucket", hint: "filter",
-				hinted: inTiles, run: once((*model).askFilter)},
-			{keys: keys("u"), help: "Show or hide unchanged resources", run: once((*model).toggleUnchanged)},
-			{keys: keys("x"), help: "Fold or unfold a parent", run: once((*model).toggleFold)},
-			{keys: keys("y"), help: "Copy the URN", run: once((*model).copyURN)},
-			{keys: keys("s"), help: "Show or hide credential-like values; secrets stay masked", hint: "reveal", hinted: inProperties,
-				run: once((*model).toggleReveal)},
-		}},
-		{"Views", []action{
-			{keys: keys("w"), help: "Warnings and failures in full, with what to do", run: shows(warningsPane)},
-			{keys: keys("t"), help: "Timeline, with the critical path", hint: "timeline", hinted: inTiles, run: shows(timelinePane)},
-			{keys: keys("o"), help: "Program output, diagnostics and policy violations", run: shows(outputPane)},
-			{keys: keys("r"), help: "The raw entry, masked", run: shows(rawPane)},
-			{keys: keys("?"), help: "This help", hint: "help", run: shows(helpPane)},
-			{keys: keys(quitKey), help: "Quit; a deployment goes on", hint: "quit", run: once((*model).quit)},
-			{keys: keys(interruptKey), help: "Under run, ask Pulumi to stop; otherwise quit", run: once((*model).interrupt)},
-		}},
+// direction is 1 if a key runs the action, -1 if it runs it backwards, and otherwise 0.
+func (a action) direction(msg tea.KeyPressMsg) int {
+	switch {
+	case key.Matches(msg, a.keys):
+		return 1
+	case key.Matches(msg, a.reverse):
+		return -1
+	default:
+		return 0
 	}
 }
 
-// These two work before there is anything to show.
-const (
-	quitKey      = "q"
-	interruptKey = "ctrl+c"
+func single(keys key.Binding, brief, full string, run func(*dashboard)) action {
+	return action{keys: keys, brief: brief, full: full, run: func(d *dashboard, _ int) { run(d) }}
+}
+
+func steers(move func(*panes.Window, int)) func(*dashboard, int) {
+	return func(d *dashboard, direction int) {
+		d.steer(d.desk.active(), func(w *panes.Window) { move(w, direction) })
+	}
+}
+
+// These work on every screen.
+var (
+	quitKey      = bind("q")
+	switchKey    = bind("ctrl+t")
+	interruptKey = bind("ctrl+c")
+	pickKey      = bind("R")
 )
 
-func (m *model) press(msg tea.KeyPressMsg) {
-	key := msg.String()
-	if m.notice = ""; m.prompt.label != "" {
-		m.answer(msg)
-		return
-	}
-	if !m.ready() && key != quitKey && key != interruptKey {
-		return
-	}
-	for _, group := range actionTable() {
-		for _, a := range group.actions {
-			if slices.Contains(a.keys, key) {
-				a.run(m, 1)
-			} else if slices.Contains(a.reverse, key) {
-				a.run(m, -1)
-			}
-		}
+func actionGroups() []actionGroup {
+	return []actionGroup{
+		{"Time", timeActions()}, {"Resources", resourceActions()}, {"Panes", paneActions()}, {"Views", viewActions()},
 	}
 }
 
-func (m *model) quit() { m.issue(tea.Quit) }
+func timeActions() []action {
+	return []action{
+		{bind("left", "h"), bind("right", "l"), "step", "Step one entry back or on",
+			func(d *dashboard, direction int) { d.playhead.step(direction) }},
+		single(bind("space"), "play or pause", "Play or pause; play stops at a failure or a warning", togglePlay),
+		{bind("-"), bind("+", "="), "slower, faster", "Play slower or faster", changeSpeed},
+		single(bind("home"), "to the start", "Go to the start of the preview, update or epoch",
+			func(d *dashboard) { d.playhead.seek(d.playhead.epoch().Start) }),
+		single(bind("end"), "follow live", "Go to the newest entry, and follow live",
+			func(d *dashboard) { d.playhead.goLive() }),
+		{bind("["), bind("]"), "preview, update", "Go to the previous or next preview, update or epoch", stepEpoch},
+		{bind("F"), bind("f"), "to a failure", "Go to the previous or next failure", nextFailure},
+		{bind("N"), bind("n"), "to a warning", "Go to the previous or next warning", nextWarning},
+		{bind("E"), bind("e"), "resource's steps", "Go to the previous or next entry of the selected resource",
+			nextOfSelected},
+		single(bind(":"), "to an entry", "Go to an entry: 71, or 2:71 for one of epoch 2", askEntry),
+	}
+}
 
-func (m *model) interrupt() {
-	switch d := m.Deployment; {
-	case d == nil || !d.Interruptible():
-		m.quit()
-	case d.Stopping():
-		m.confirm("A second interrupt abandons what is running and leaves it pending. Do it? y/N", d.Interrupt)
-	default:
-		d.Interrupt()
-		m.notice = "Asked Pulumi to stop; it lets running operations finish"
+func resourceActions() []action {
+	return []action{
+		single(bind("/"), "filter",
+			"Filter by name, former name or type, and by status:failed, op:update or type:bucket", (*dashboard).askFilter),
+		single(bind("u"), "show unchanged", "Show or hide unchanged resources",
+			func(d *dashboard) { d.resources.ToggleUnchanged() }),
+		single(bind("x"), "fold a parent", "Fold or unfold a parent", (*dashboard).toggleFold),
+		single(bind("X"), "fold all", "Fold or unfold every parent",
+			func(d *dashboard) { d.pin(d.resources.ToggleAllFolds(d.scene())) }),
+		single(bind("y"), "copy selected", "Copy what is selected: an error, a command, a message or else the URN",
+			func(d *dashboard) { d.copy(copyable(d.scene(), d.chosen())) }),
+		single(bind("Y"), "copy full name", "Copy the selected resource's URN or address",
+			func(d *dashboard) { d.copy(urnOf(d.scene(), d.scene().Selected)) }),
+		single(bind("s"), "show [hidden]", "Show or hide values that look like credentials; secrets stay masked",
+			(*dashboard).toggleReveal),
+	}
+}
+
+func paneActions() []action {
+	return []action{
+		{bind("up", "k"), bind("down", "j"), "move", "Move in the pane", steers((*panes.Window).Move)},
+		{bind("pgup"), bind("pgdown"), "page", "Move by a page", steers((*panes.Window).Page)},
+		{bind("g"), bind("G"), "first, last", "Go to the first or last row", steers((*panes.Window).ToEnd)},
+		{bind("K"), bind("J"), "scroll details", "Scroll the details or the review, without leaving the list",
+			scrollBeside},
+		single(bind("enter"), "open", "Show a resource's details on the whole screen, or follow the row",
+			func(d *dashboard) { d.follow(d.chosen()) }),
+		single(bind("b", "backspace"), "go back", "Go back to before the last jump", (*dashboard).goBack),
+		single(bind("esc"), "close, clear", "Close the pane, clear the filter, or let the selection follow the run",
+			(*dashboard).escape),
+		{bind("shift+tab"), bind("tab"), "next pane", "Go to the previous or next pane",
+			func(d *dashboard, direction int) { d.desk.next(direction) }},
+		single(bind("z"), "zoom", "Zoom the pane", func(d *dashboard) { d.desk.toggle(d.desk.active()) }),
+	}
+}
+
+func scrollBeside(d *dashboard, direction int) {
+	const rows = 3
+	w := d.desk.beside
+	if len(d.desk.opened) > 0 {
+		w = d.desk.active()
+	}
+	d.steer(w, func(w *panes.Window) { w.ScrollBy(direction * rows) })
+}
+
+func viewActions() []action {
+	return []action{
+		single(bind("v"), "review changes", "Review what is destroyed, what depends on it, and one diff of everything",
+			func(d *dashboard) { d.desk.toggle(d.desk.review) }),
+		single(bind("w"), "warnings", "Show warnings and failures in full, with what to do",
+			func(d *dashboard) { d.desk.toggle(d.desk.warnings) }),
+		single(bind("t"), "timeline", "Show the timeline, with the critical path",
+			func(d *dashboard) { d.desk.toggle(d.desk.timeline) }),
+		single(bind("o"), "output", "Show program output, diagnostics and policy violations",
+			func(d *dashboard) { d.desk.toggle(d.desk.output) }),
+		single(bind("r"), "raw entry", "Show the raw entry, masked", func(d *dashboard) { d.desk.toggle(d.desk.raw) }),
+		single(pickKey, "other runs", "Pick another recorded run", func(d *dashboard) { d.notice = d.pick() }),
+		single(bind("?"), "this help", "Show the keys and the marks",
+			func(d *dashboard) { d.overlay = &helpScreen{shell: d.shell} }),
+		single(switchKey, "engine's display", "Under `run`, switch between the engine's own display and this one",
+			func(d *dashboard) { d.leaving = d.Deployment != nil }),
+		single(interruptKey, "stop the run", "Under `run`, ask the engine to stop; otherwise quit",
+			(*dashboard).interrupt),
+		single(quitKey, "quit", "Quit; a deployment goes on", func(d *dashboard) { d.leaving = true }),
 	}
 }

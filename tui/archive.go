@@ -4,7 +4,9 @@ import (
 	"time"
 
 	"stacktail/replay"
+	"stacktail/replay/analysis"
 	"stacktail/replay/live"
+	"stacktail/tui/scene"
 )
 
 // Archive is the runs that were recorded earlier. Its methods are called in the
@@ -33,7 +35,7 @@ type Experience interface {
 	// Usual is how long an operation like op has taken before.
 	Usual(m replay.Moment, op *replay.Operation) (took time.Duration, known bool)
 	// Left is how much longer the run will take. It is called at most once a second.
-	Left(o *replay.Overview, elapsed replay.Ticks) (left time.Duration, known bool)
+	Left(o *replay.Overview, elapsed replay.Ticks) (left analysis.Estimate, known bool)
 }
 
 // PastRun is one row of the picker.
@@ -48,11 +50,4 @@ type PastRun struct {
 }
 
 // PastChange is one change of a resource in a recorded run.
-type PastChange struct {
-	Started     time.Time
-	Run, Commit string
-	// What is the change in words, such as "updated" or "renamed from uploads".
-	What       string
-	Failed     bool
-	Properties []string
-}
+type PastChange = scene.PastChange

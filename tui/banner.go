@@ -7,52 +7,97 @@ import (
 
 	"stacktail/journal/plain"
 	"stacktail/replay"
+	"stacktail/replay/analysis"
 	"stacktail/themes"
+	"stacktail/tui/draw"
+	"stacktail/tui/scene"
 )
 
-// drawBanner shows the first failure, which is the root of the others, or else the latest warning.
-func (m *model) drawBanner(y int) {
-	alarms, earlier := alarmsAmong(m.view().findings), m.earlierAlarms()
-	count := countAlarms(alarms)
-	if len(alarms) == 0 {
-		count = fmt.Sprintf("%d earlier", len(earlier))
-		// A preview is part of the same run, and may have been too quick to see.
-		if n := len(earlier); n > 0 && m.view().Epoch.Planned && earlier[n-1].Epoch == m.place.epoch-1 {
-			alarms = earlier[n-1:]
+// banner has a line for what most needs a person in the run, and one for the state of
+// the viewing itself. With neither to give, it names the source.
+func banner(d *dashboard, s *scene.Scene) []draw.Line {
+	lines := slices.DeleteFunc([]draw.Line{runBanner(d, s), d.circumstance()}, func(l draw.Line) bool { return l == nil })
+	if len(lines) == 0 {
+		source := cmp.Or(s.Epoch.Source, d.state.Source)
+		if s.Epoch.Entries() == 0 && !d.state.Ended {
+			source = "Waiting for entries in " + d.state.Source
 		}
+		lines = append(lines, draw.Text(themes.Muted, " "+draw.Shorten(source, d.width-2)))
 	}
-	l, right := styled(themes.Text, " "), line(nil)
-	if len(alarms)+len(earlier) > 0 {
-		right = styled(themes.Accent, " w ").add(themes.Muted, count+" ")
-		m.canvas.targets = append(m.canvas.targets, target{
-			rect: rect{0, y, m.width, 1}, click: func(m *model, _, _ int) { m.toggle(warningsPane) },
-		})
-	}
-	switch {
-	case m.state.Err != nil:
-		l = l.add(themes.Error, "✖ reading has stopped: "+plain.Summary(m.state.Err.Error()))
-	case len(alarms) > 0:
-		shown := alarms[len(alarms)-1]
-		if i := slices.IndexFunc(alarms, isFailure); i >= 0 {
-			shown = alarms[i]
-		}
-		role, glyph := markOf(shown.Severity)
-		l = l.add(role, glyph+" "+plain.Summary(shown.What))
-	case m.view().Epoch.Entries() == 0 && !m.state.Ended:
-		l = l.add(themes.Muted, "Waiting for entries in "+m.state.Source)
+	return lines
+}
+
+func (d *dashboard) circumstance() draw.Line {
+	switch trouble := d.trouble(); {
+	case d.state.Err != nil:
+		return draw.Text(themes.Error, " ✖ Reading has stopped: "+plain.Summary(d.state.Err.Error()))
+	case trouble != "":
+		return draw.Text(themes.Warning, " ⚠ "+trouble)
+	case d.isAsked():
+		engine := d.stage.Newest().Epoch.Terms().Title
+		return draw.Text(themes.Accent, " ▶ "+engine+" is waiting for your answer. Press ctrl+t to go to its prompt.")
+	case d.Notice != "":
+		return draw.Text(themes.Muted, " "+d.Notice)
 	default:
-		l = l.add(themes.Muted, cmp.Or(m.view().Epoch.Source, m.state.Source))
+		return nil
 	}
-	m.canvas.write(y, l.spread(right, m.width), m.width)
+}
+
+func (sh *shell) trouble() string {
+	if sh.Trouble == nil {
+		return ""
+	}
+	return plain.Summary(sh.Trouble())
+}
+
+// runBanner shows the first failure, which is the root of the others, or else
+// what a preview would destroy, or else the latest warning. It is nil if there is none.
+func runBanner(d *dashboard, s *scene.Scene) draw.Line {
+	alarms, count := s.Alarms, countAlarms(s.Alarms)
+	// A preview is part of the same run, and may have been too quick to see.
+	earlier := s.EarlierAlarms()
+	if n := len(earlier); len(alarms) == 0 && n > 0 && s.Epoch.Planned && earlier[n-1].Epoch == s.Epoch.Number-1 {
+		alarms, count = earlier[n-1:], fmt.Sprint(n, " earlier")
+	}
+	var key draw.Line
+	if len(alarms) > 0 {
+		key = draw.Text(themes.Accent, " w ").Add(themes.Muted, count+" ")
+	}
+	shown := slices.IndexFunc(alarms, (*replay.Finding).IsFailure)
+	if shown < 0 && s.Epoch.Preview && s.Closed() && len(d.review.Destroyed(s)) > 0 {
+		return draw.Text(themes.Warning, " ⚠ "+danger(s, d.review.Destroyed(s))).Spread(key, d.width)
+	}
+	if len(alarms) == 0 {
+		return nil
+	}
+	if shown < 0 {
+		shown = len(alarms) - 1
+	}
+	role, glyph := scene.MarkOf(alarms[shown].Severity)
+	l := draw.Text(role, " "+glyph+" ")
+	return l.Add(role, draw.Gist(alarms[shown].What, d.width-l.Width()-key.Width()-1)).Spread(key, d.width)
+}
+
+// danger takes changes that destroy something, the gravest first.
+func danger(s *scene.Scene, destroyed []analysis.Change) string {
+	const named = 3
+	what := "This would destroy " + plain.Count(len(destroyed), "resource", "resources")
+	return what + ": " + plain.Some(len(destroyed), named, func(i int) string {
+		name := destroyed[i].Node.Name(s.At)
+		if destroyed[i].Harm == analysis.Outage {
+			name += " (before its replacement exists)"
+		}
+		return name
+	})
 }
 
 func countAlarms(alarms []*replay.Finding) string {
-	switch failures := len(alarms) - len(slices.DeleteFunc(slices.Clone(alarms), isFailure)); failures {
-	case 0:
-		return plain.Count(len(alarms), "warning", "warnings")
+	switch warnings := len(slices.DeleteFunc(slices.Clone(alarms), (*replay.Finding).IsFailure)); warnings {
 	case len(alarms):
-		return plain.Count(failures, "failure", "failures")
+		return plain.Count(warnings, "warning", "warnings")
+	case 0:
+		return plain.Count(len(alarms), "failure", "failures")
 	default:
-		return fmt.Sprintf("%d findings", len(alarms))
+		return plain.Count(len(alarms), "problem", "problems")
 	}
 }

@@ -17,94 +17,125 @@ const (
 	restfulTick = 5 * time.Second
 )
 
-// following is what keeps the screen up with the feed and the clock.
-type following struct {
-	// nextTick is when the screen will next be woken.
-	nextTick time.Time
-	// newer waits until the view is live again.
-	newer *live.Feed
-}
+type (
+	changedMsg struct {
+		feed *live.Feed
+		more bool
+	}
+	newerMsg struct{ feed *live.Feed }
+	// workedMsg says that something has been loaded in the background.
+	workedMsg struct{}
+	// tickMsg only causes a frame.
+	tickMsg struct{}
+)
 
-type changedMsg struct {
+// opening is a feed to show, and how.
+type opening struct {
 	feed *live.Feed
-	more bool
+	// start is as in [Options].
+	start    func(*replay.History) (replay.Position, error)
+	isPicked bool
 }
 
-type newerMsg struct{ feed *live.Feed }
+// await stops with the program, so that it takes nothing that the next program is waiting for.
+func await[T any](from <-chan T, done <-chan struct{}, message func(value T, open bool) tea.Msg) tea.Cmd {
+	return func() tea.Msg {
+		select {
+		case value, open := <-from:
+			return message(value, open)
+		case <-done:
+			return nil
+		}
+	}
+}
 
-// tickMsg only causes a frame.
-type tickMsg struct{}
-
-func awaitChange(feed *live.Feed, rest time.Duration) tea.Cmd {
+func (m *model) awaitChange(rest time.Duration) tea.Cmd {
+	feed := m.Feed
+	next := await(feed.Changed(), m.done, func(_ struct{}, more bool) tea.Msg { return changedMsg{feed, more} })
 	return func() tea.Msg {
 		time.Sleep(rest)
-		_, more := <-feed.Changed()
-		return changedMsg{feed, more}
+		return next()
 	}
 }
 
-func (m *model) changed(msg changedMsg) {
-	if msg.feed != m.Feed {
+func (m *model) awaitNewer() tea.Cmd {
+	return await(m.Newer, m.done, func(feed *live.Feed, _ bool) tea.Msg { return newerMsg{feed} })
+}
+
+func (m *model) awaitWorker() tea.Cmd {
+	return await(m.worker.Finished(), m.done, func(struct{}, bool) tea.Msg { return workedMsg{} })
+}
+
+// offer takes the newest recording, or nil once there will be no more.
+func (m *model) offer(feed *live.Feed) {
+	if feed == nil {
 		return
 	}
-	if m.scene = nil; msg.more {
-		m.issue(awaitChange(m.Feed, restBetweenChanges))
-	}
+	m.dropNewer()
+	m.newer = feed
+	m.issue(m.awaitNewer())
 }
 
-func (m *model) awaitNewer() tea.Msg { return newerMsg{<-m.Newer} }
-
-func (m *model) offer(feed *live.Feed) {
+func (m *model) dropNewer() {
 	if m.newer != nil {
 		m.newer.Close()
+		m.newer = nil
 	}
-	m.newer = feed
-	m.issue(m.awaitNewer)
 }
 
 func (m *model) switchFeed() {
 	m.Feed.Close()
-	m.Feed, m.newer = m.newer, nil
-	m.selection, m.opened, m.viewports = selection{}, nil, [paneCount]viewport{}
-	m.issue(awaitChange(m.Feed, 0))
+	m.dropNewer()
+	m.Feed, m.Start, m.wasPicked = m.next.feed, m.next.start, m.next.isPicked
+	m.next, m.herald = nil, herald{}
+	filter := m.dashboard.resources.Filter()
+	m.dashboard = newDashboard(&m.shell)
+	if !m.wasPicked {
+		m.dashboard.resources.SetFilter(filter)
+	}
+	m.issue(m.awaitChange(0))
 }
 
-// adopt takes the feed's present state, and keeps the place and the selection in it.
+// adopt takes the feed's present state.
 func (m *model) adopt(state live.State) {
-	rebuilt := state.History != m.state.History
-	if m.state = state; rebuilt {
-		m.scene, m.transcript, m.pastAlarms = nil, transcript{}, pastAlarms{}
-		m.filter.index, m.filter.renamed = nil, nil
-		m.selected = state.History.Lookup(m.selectedURN)
-	}
-	if state.Err != nil {
-		m.err = state.Err
-	}
+	m.state = state
+	m.dashboard.adopt(state.History)
 	switch {
 	case state.Err != nil && (m.Start != nil || state.HasNothingToShow()):
-		m.issue(tea.Quit)
+		m.fail(state.Err)
 	case m.Start != nil && state.Ended:
 		m.open()
-	case !m.ready():
-	case m.live:
-		m.moveTo(state.History.Last())
-	case rebuilt:
-		m.moveTo(m.place.in(state.History))
+	case state.Err != nil:
+		m.err = state.Err
 	}
+	m.herald.observe(state, m.dashboard.stage.Newest)
 }
 
 func (m *model) open() {
 	at, err := m.Start(m.state.History)
-	if m.err = err; err != nil {
-		m.issue(tea.Quit)
+	if err != nil {
+		m.fail(err)
 		return
 	}
 	m.Start = nil
-	m.moveTo(at)
+	m.dashboard.playhead.seek(at)
 }
 
-// ready reports whether there is an entry to show.
-func (m *model) ready() bool { return m.Start == nil && m.state.History.Last() >= 0 }
+// fail ends the program or, if the user chose this feed, lets them choose another.
+func (m *model) fail(err error) {
+	if !m.wasPicked {
+		m.err, m.leaving = err, true
+		return
+	}
+	if m.overlay == nil {
+		picker := newPicker(&m.shell)
+		picker.err = err
+		m.overlay = picker
+	}
+}
+
+// isReady reports whether there is an entry to show.
+func (sh *shell) isReady() bool { return sh.Start == nil && sh.state.History.Last() >= 0 }
 
 // scheduleTick wakes the screen only while something on it moves by itself.
 func (m *model) scheduleTick() {
@@ -114,9 +145,11 @@ func (m *model) scheduleTick() {
 		return
 	case m.state.Loading || m.Start != nil:
 		wait = loadingTick
-	case !m.ready() || !m.live || m.view().Closed():
+	case m.Trouble != nil || m.Deployment != nil:
+		// Either can change with no word from the feed.
+	case !m.isReady() || !m.dashboard.playhead.live || m.herald.newest.Closed():
 		return
-	case m.view().Count(replay.Running) == 0 && m.state.Quiet(m.now) > restfulTick:
+	case m.herald.newest.Count(replay.Running) == 0 && m.state.Quiet(m.now) > restfulTick:
 		wait = restfulTick
 	}
 	if due := m.now.Add(wait); !m.nextTick.After(m.now) || due.Before(m.nextTick) {

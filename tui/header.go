@@ -3,80 +3,103 @@ package tui
 import (
 	"fmt"
 
+	"charm.land/bubbles/v2/progress"
+
 	"stacktail/journal/entry"
 	"stacktail/replay"
 	"stacktail/replay/words"
 	"stacktail/themes"
+	"stacktail/tui/draw"
+	"stacktail/tui/scene"
 )
 
-// header gives up its bar, and then the stack's name, to stay within the width.
-func (m *model) header() line {
-	const widestBar, narrowestBar = 24, 6
-	s := m.view()
-	place := styled(themes.Muted, fmt.Sprintf("entry %d ", s.Sequence()))
-	if s.Position == s.Epoch.Start {
-		place = styled(themes.Muted, "start ")
+// header says which run this is and how it stands. To stay within the width,
+// it gives up its lesser counts, then its bar, and then the stack's name.
+func header(d *dashboard, s *scene.Scene) draw.Line {
+	const narrowestBar, widestBar = 8, 24
+	state := draw.Text(themes.Text, "  "+words.Title(s.Epoch)+"  ").Join(mode(d, s))
+	if s.Epoch.Timed && !s.Epoch.Preview {
+		state = state.Add(themes.Text, " "+s.Length(s.Clock, s.IsUnfolding()))
 	}
-	if epochs := len(s.History().Epochs()); epochs > 1 {
-		place = append(styled(themes.Muted, fmt.Sprintf("epoch %d/%d ", s.Epoch.Number, epochs)), place...)
+	var done draw.Line
+	if !s.Epoch.Preview {
+		done = draw.Text(themes.Text, fmt.Sprintf("  %d/%d", s.Done, s.Total))
 	}
-	mode := append(styled(themes.Text, " "+words.Title(s.Epoch)+"  "), m.mode()...)
-	if s.Epoch.Timed {
-		mode = mode.add(themes.Text, " "+m.length(m.elapsed(), m.live && !s.Closed()))
+	if estimate, known := d.recall.timeLeft(s, d.now); known {
+		done = done.Add(themes.Text, "  "+estimate.String())
+		if estimate.Inferred {
+			done = done.Add(themes.Muted, " (inferred)")
+		}
 	}
-	counts := append(styled(themes.Text, fmt.Sprintf(" %d/%d ", s.Done, s.Total)), tally(s.Overview)...)
-	room := m.width - 2 - mode.width() - counts.width() - place.width()
-
-	l := append(styled(themes.Accent, " "+s.Stack()).cut(room), mode...).add(themes.Text, " ")
-	if room -= l.width() - mode.width(); room >= narrowestBar {
+	l := draw.Text(themes.Accent, " "+s.Stack()).Cut(d.width - state.Width() - done.Width()).Join(state)
+	barWidth := min(widestBar, d.width/8, d.width-l.Width()-done.Width()-draw.Gutter-1)
+	if !s.Epoch.Preview && !s.Closed() && barWidth >= narrowestBar {
 		role := themes.Running
 		if s.Count(replay.Failed) > 0 {
 			role = themes.Error
 		}
-		l = append(l.add(themes.Text, " "), bar(role, float64(s.Done)/float64(max(s.Total, 1)), min(room-1, widestBar))...)
+		l = l.Add(themes.Text, "  ").Join(d.bar(role, float64(s.Done)/float64(max(s.Total, 1)), barWidth))
 	}
-	return append(l, counts...).spread(place, m.width)
+	l = l.Join(done)
+	counts := tally(s, d.width-l.Width()-1)
+	return l.PadTo(d.width - counts.Width() - 1).Join(counts)
 }
 
-func (m *model) mode() line {
-	s := m.view()
-	switch result := s.Result(); {
-	case m.playing:
-		return styled(themes.Running, fmt.Sprintf("▶ %d/s", m.speed))
-	case !m.live:
-		return styled(themes.Updated, "‖ paused")
-	case result == entry.Succeeded:
-		return styled(themes.Created, "✔ succeeded")
-	case result == entry.Failed:
-		return styled(themes.Error, "✖ failed")
-	case result == entry.Canceled:
-		return styled(themes.Warning, "■ canceled")
-	case s.Closed():
-		return styled(themes.Muted, "■ ended")
-	case m.Deployment != nil && m.Deployment.Stopping():
-		return styled(themes.Warning, "● stopping")
+func mode(d *dashboard, s *scene.Scene) draw.Line {
+	switch {
+	case d.playhead.playing:
+		return draw.Text(themes.Running, fmt.Sprintf("▶ %d/s", d.playhead.speed))
+	case !d.playhead.live && s.Closed():
+		return draw.Text(themes.Updated, "‖ paused  ").Join(outcome(s))
+	case !d.playhead.live:
+		return draw.Text(themes.Updated, "‖ paused")
+	case s.Closed() || s.Result() != "":
+		return outcome(s)
+	case d.Deployment != nil && d.Deployment.Stopping():
+		return draw.Text(themes.Warning, "● stopping")
 	default:
-		return styled(themes.Running, "● live")
+		return draw.Text(themes.Running, "● live")
 	}
 }
 
-func tally(o *replay.Overview) (l line) {
-	for _, group := range [][]replay.Status{
-		{replay.Created, replay.Imported}, {replay.Updated}, {replay.Replaced, replay.OldCopy, replay.AwaitingReplacement},
-		{replay.Deleted, replay.CleanedUp}, {replay.Renamed}, {replay.Drifted}, {replay.Gone}, {replay.Interrupted}, {replay.Failed},
-	} {
-		count := 0
-		for _, status := range group {
-			count += o.Count(status)
+func outcome(s *scene.Scene) draw.Line {
+	switch result := s.Result(); {
+	case result == entry.Failed:
+		return draw.Text(themes.Error, "✖ failed")
+	case result == entry.Canceled:
+		return draw.Text(themes.Warning, "■ canceled")
+	case s.Epoch.Preview:
+		return draw.Text(themes.Muted, "○ not applied")
+	case result == entry.Succeeded:
+		return draw.Text(themes.Created, "✔ succeeded")
+	default:
+		return draw.Text(themes.Muted, "■ ended")
+	}
+}
+
+// tally gives the counts as far as they fit, the gravest first.
+func tally(s *scene.Scene, width int) (l draw.Line) {
+	more := draw.Text(themes.Muted, "  …")
+	for _, total := range words.Totals(s.Overview) {
+		// While the run goes on, the progress says as much.
+		if (total.Status == replay.NotStarted || total.Status == replay.Idle) && !s.Closed() {
+			continue
 		}
-		if count > 0 {
-			l = l.add(roleOf(group[0]), fmt.Sprintf(" %s%d", words.Glyph(group[0]), count))
+		count := draw.Text(scene.RoleOf(total.Status), "  "+total.Text)
+		switch {
+		case l.Width()+count.Width()+more.Width() <= width:
+			l = l.Join(count)
+		case total.Status.Quiet() || l == nil:
+			return l
+		default:
+			return l.Join(more)
 		}
 	}
 	return l
 }
 
-func bar(role themes.Role, fraction float64, width int) line {
-	filled := int(fraction * float64(width))
-	return line(nil).repeat(role, "━", filled).repeat(themes.Border, "─", width-filled)
+func (sh *shell) bar(role themes.Role, fraction float64, width int) draw.Line {
+	bar := progress.New(progress.WithWidth(width), progress.WithoutPercentage(), progress.WithFillCharacters('━', '─'))
+	bar.FullColor, bar.EmptyColor = sh.style(role).GetForeground(), sh.style(themes.Border).GetForeground()
+	return draw.Rendered(bar.ViewAs(fraction))
 }

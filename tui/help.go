@@ -2,70 +2,125 @@ package tui
 
 import (
 	"cmp"
-	"slices"
 	"strings"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
 
 	"stacktail/replay"
 	"stacktail/replay/words"
 	"stacktail/themes"
+	"stacktail/tui/draw"
+	"stacktail/tui/scene"
 )
+
+// helpScreen lists the keys and the marks. It fits 80×24, and scrolls on less.
+type helpScreen struct {
+	*shell
+	top int
+}
+
+var arrows = map[string]string{"left": "←", "right": "→", "up": "↑", "down": "↓"}
 
 // labels names the action's keys, each with its reverse: "←/→", "h/l".
 func (a action) labels(ascii bool) (labels []string) {
-	arrows := map[string]string{"left": "←", "right": "→", "up": "↑", "down": "↓"}
-	for i, key := range a.keys {
-		if ascii && arrows[key] != "" {
+	for i, name := range a.keys.Keys() {
+		if ascii && arrows[name] != "" {
 			continue
 		}
-		label := cmp.Or(arrows[key], key)
-		if i < len(a.reverse) {
-			label = cmp.Or(arrows[a.reverse[i]], a.reverse[i]) + "/" + label
+		label := cmp.Or(arrows[name], name)
+		if reverse := a.reverse.Keys(); i < len(reverse) {
+			label = cmp.Or(arrows[reverse[i]], reverse[i]) + "/" + label
 		}
 		labels = append(labels, label)
 	}
 	return labels
 }
 
-func (m *model) footer() line {
+func (h *helpScreen) handle(msg tea.Msg) {
+	pressed, isKey := msg.(tea.KeyPressMsg)
 	switch {
-	case m.prompt.label != "":
-		return m.prompt.line()
-	case m.notice != "":
-		return styled(themes.Accent, " "+m.notice)
-	case m.newer != nil:
-		return styled(themes.Accent, " A newer recording has started; end goes to it")
+	case !isKey:
+	case key.Matches(pressed, bind("up", "k")):
+		h.top--
+	case key.Matches(pressed, bind("down", "j")):
+		h.top++
+	default:
+		h.overlay = nil
+		h.leaveAt(pressed)
 	}
-	var hints []line
-	for _, group := range actionTable() {
-		for _, a := range group.actions {
-			if a.hint != "" && (a.hinted == nil || a.hinted(m)) {
-				hints = append(hints, styled(themes.Text, " "+a.labels(m.ASCII)[0]).add(themes.Muted, " "+a.hint+" "))
-			}
-		}
-	}
-	// Help and quit come last, and are the last to give way.
-	const lasting = 2
-	for len(hints) > lasting && slices.Concat(hints...).width() > m.width {
-		hints = slices.Delete(hints, len(hints)-lasting-1, len(hints)-lasting)
-	}
-	return slices.Concat(hints...)
 }
 
-func (m *model) help(c *content) {
-	const keysWidth = 16
-	for _, group := range actionTable() {
-		c.heading(group.title)
+// leaveAt ends the UI if a key asks for that. Only the dashboard interrupts a deployment.
+func (sh *shell) leaveAt(msg tea.KeyPressMsg) {
+	other := interruptKey
+	if sh.Deployment != nil {
+		other = switchKey
+	}
+	sh.leaving = key.Matches(msg, quitKey, other)
+}
+
+func (h *helpScreen) picture() picture {
+	page := lipgloss.JoinVertical(lipgloss.Left, h.keys(), h.marks())
+	framed := lipgloss.NewStyle().Border(lipgloss.RoundedBorder()).Padding(1, 2).
+		BorderForeground(h.style(themes.Border).GetForeground()).
+		Render(lipgloss.JoinVertical(lipgloss.Left, h.keys(), "", h.marks()))
+	if lipgloss.Width(framed) <= h.width && lipgloss.Height(framed) < h.height {
+		page = framed
+	}
+	h.top = max(0, min(h.top, lipgloss.Height(page)-h.height+1))
+	p := h.centred(strings.Split(page, "\n")[h.top:])
+	p.lines[h.height-1] = h.hintLine(nil, hint("esc", "close"), hint("q", "quit"))
+	return p
+}
+
+// centred puts styled rows of our own text in the middle of the screen, above the footer.
+func (sh *shell) centred(rows []string) picture {
+	p := picture{lines: map[int]draw.Line{}}
+	page := lipgloss.Place(sh.width, sh.height-1, lipgloss.Center, lipgloss.Center, strings.Join(rows, "\n"))
+	for y, row := range strings.Split(page, "\n") {
+		p.lines[y] = draw.Rendered(row)
+	}
+	return p
+}
+
+// keys lays the groups out in three columns, or on a narrow screen in one.
+func (h *helpScreen) keys() string {
+	var groups []string
+	for _, group := range actionGroups() {
+		var bindings []key.Binding
 		for _, a := range group.actions {
-			label := "  " + strings.Join(a.labels(m.ASCII), " ")
-			for _, piece := range prose(nil).add(themes.Muted, "", a.help, c.width-keysWidth) {
-				c.add(row{line: styled(themes.Text, label).padTo(keysWidth).add(piece.role, piece.text)})
-				label = ""
-			}
+			label := strings.NewReplacer("shift+tab/", "", "pgdown", "dn").Replace(a.labels(h.ASCII)[0])
+			bindings = append(bindings, hint(label, a.brief))
+		}
+		list := h.newHelp().FullHelpView([][]key.Binding{bindings})
+		groups = append(groups, h.style(themes.Accent).Render(group.title)+"\n"+list+"\n")
+	}
+	stack := func(groups ...string) string {
+		return lipgloss.NewStyle().PaddingRight(3).Render(strings.TrimSuffix(strings.Join(groups, "\n"), "\n"))
+	}
+	wide := lipgloss.JoinHorizontal(lipgloss.Top, stack(groups[0]), stack(groups[1:3]...), stack(groups[3:]...))
+	if lipgloss.Width(wide) > h.width {
+		return stack(groups...)
+	}
+	return wide
+}
+
+func (h *helpScreen) marks() string {
+	const widest = 78
+	rows := []string{h.style(themes.Accent).Render("Marks")}
+	add := func(role themes.Role, glyph, name string) {
+		mark, last := h.style(role).Render(glyph)+" "+h.style(themes.Muted).Render(name), len(rows)-1
+		if lipgloss.Width(rows[last]+"  "+mark) <= min(widest, h.width) {
+			rows[last] += "  " + mark
+		} else {
+			rows = append(rows, mark)
 		}
 	}
-	c.heading("Marks")
-	for status := replay.Failed; status >= replay.Unchanged; status-- {
-		c.add(row{line: marked("  ", status).add(themes.Muted, words.Name(status))})
+	for _, status := range replay.Statuses() {
+		add(scene.RoleOf(status), words.Glyph(status), words.Name(status))
 	}
-	c.add(row{line: styled(themes.Updated, "  ◐ ").add(themes.Muted, "a requirement that may or may not be in use")})
+	add(themes.Updated, "◐", "may be in use")
+	return strings.Join(rows, "\n")
 }

@@ -1,98 +1,179 @@
 package tui
 
 import (
-	"fmt"
+	"slices"
 
+	"stacktail/replay"
 	"stacktail/themes"
+	"stacktail/tui/draw"
+	"stacktail/tui/panes"
+	"stacktail/tui/scene"
 )
 
-// Below either of these, the panes become tabs.
-const (
-	tiledWidth  = 110
-	tiledHeight = 28
-)
+// With less room for panes than either of these, the lists become tabs.
+const tiledWidth, tiledHeight = 100, 20
 
-func (m *model) draw() {
-	m.canvas.reset(m.height, m.palette())
-	if m.ready() {
-		m.drawScreen()
+// placement is a window as it stands on the screen.
+type placement struct {
+	window *panes.Window
+	box    *draw.Box
+	// tabs are the titles in its border, if it has several.
+	tabs []tab
+}
+
+type tab struct {
+	draw.Rect
+	window *panes.Window
+}
+
+// claim asks for part of a column.
+type claim struct {
+	window *panes.Window
+	// It gets the height that it needs up to its fair share, and more if the first window has room to spare.
+	needed, fair int
+}
+
+func isTiled(body draw.Rect) bool { return body.Width >= tiledWidth && body.Height >= tiledHeight }
+
+// hidesEntries reports whether stepping through the run would go unexplained, for want of the list of entries.
+func (k *desk) hidesEntries(body draw.Rect) bool {
+	return k.active() != k.entries && (len(k.opened) > 0 || !isTiled(body))
+}
+
+// arrange places the windows, from left to right.
+func (k *desk) arrange(s *scene.Scene, body draw.Rect, reviewing bool) []placement {
+	wasBeside := k.focus == k.details || k.focus == k.review
+	k.beside = k.details
+	if reviewing {
+		k.beside = k.review
+	}
+	if wasBeside {
+		k.focus = k.beside
 	} else {
-		m.drawWaiting()
+		k.tab = k.focus
 	}
-	if m.frame = m.canvas.String(); m.ASCII {
-		m.frame = asASCII(m.frame)
+	if !s.IsUnfolding() {
+		k.pendingPeak = 0
 	}
-}
-
-func (m *model) drawScreen() {
-	const withBars = 8
-	body := rect{0, 1, m.width, m.height - 2}
-	m.canvas.write(0, m.header(), m.width)
-	if m.height > 1 {
-		m.canvas.write(m.height-1, m.footer(), m.width)
-	}
-	if m.height >= withBars {
-		body.y, body.height = 2, m.height-4
-		m.drawBanner(1)
-		m.drawScrubber(m.height - 2)
-	}
-	if len(m.opened) == 0 && m.width >= tiledWidth && m.height >= tiledHeight {
-		m.drawTiles(body)
-	} else {
-		m.drawStack(body)
+	switch {
+	case len(k.opened) > 0:
+		k.compose(s, k.active(), body)
+		return []placement{k.place(k.active(), body)}
+	case isTiled(body):
+		return k.tile(s, body)
+	default:
+		return k.stack(s, body)
 	}
 }
 
-// split divides r into a top part of a height and the rest.
-func (r rect) split(height int) (top, bottom rect) {
-	return rect{r.x, r.y, r.width, height}, rect{r.x, r.y + height, r.width, r.height - height}
+// compose returns the height that the window needs, up to that of area.
+func (k *desk) compose(s *scene.Scene, w *panes.Window, area draw.Rect) int {
+	width := max(1, area.Width-draw.BorderWidth)
+	w.Compose(s, panes.Room{Width: width, Focused: w == k.active(), Full: len(k.opened) > 0})
+	needed := w.Needs(area.Height)
+	switch {
+	case !s.IsUnfolding():
+	case w == k.pending:
+		// It does not shrink each time that an operation ends.
+		k.pendingPeak = max(k.pendingPeak, needed)
+		return k.pendingPeak
+	case w == k.resources && !s.Epoch.Planned:
+		// It will grow, and would push the others down a row at a time.
+		return area.Height
+	}
+	return needed
 }
 
-func (r rect) splitAcross(width int) (left, right rect) {
-	return rect{r.x, r.y, width, r.height}, rect{r.x + width, r.y, r.width - width, r.height}
+func (k *desk) place(w *panes.Window, r draw.Rect) placement {
+	k.heights[w] = r.Height
+	w.Fit(r.Height)
+	box := w.Box(r)
+	if w == k.beside {
+		k.besideOverflows = box.Overflow.Width() > 0
+	}
+	return placement{window: w, box: box}
 }
 
-// drawTiles uses fixed proportions, so that nothing moves as the run goes on.
-func (m *model) drawTiles(body rect) {
-	left, right := body.splitAcross(body.width / 2)
-	upper := body.height - max(7, body.height*28/100)
-	resources, entries := left.split(upper)
-	right, warnings := right.split(upper)
-	right, aliases := right.split(upper - max(4, upper/5))
-	pending, requires := right.split(right.height / 2)
-	// The left column comes first, as the canvas needs.
-	m.drawBox(resourcesPane, resources, false)
-	m.drawBox(entriesPane, entries, false)
-	m.drawBox(pendingPane, pending, false)
-	m.drawBox(requiresPane, requires, false)
-	m.drawBox(aliasesPane, aliases, false)
-	m.drawBox(warningsPane, warnings, false)
+// tile puts the lists on the left, as wide as their names need, and the selection on the right.
+func (k *desk) tile(s *scene.Scene, body draw.Rect) []placement {
+	const roomBesideNames, narrowestDetails, fewRows = 44, 46, 3 + draw.BorderHeight
+	width := max(body.Width/2, min(k.names.NameRoom(s)+roomBesideNames, body.Width*62/100, body.Width-narrowestDetails))
+	left, right := body.SplitAcross(width)
+	in := func(area draw.Rect, w *panes.Window, fair int) claim { return claim{w, k.compose(s, w, area), fair} }
+	lists := []claim{in(left, k.resources, 0), in(left, k.pending, body.Height*3/10), in(left, k.entries, fewRows)}
+	requires, others := body.Height*3/10, max(fewRows-1, body.Height/7)
+	selected := []claim{
+		in(right, k.beside, 0), in(right, k.requires, requires), in(right, k.aliases, others),
+		in(right, k.warnings, others),
+	}
+	return append(k.column(left, lists), k.column(right, selected)...)
 }
 
-// drawStack shows one pane, under the running operations and over the current entry.
-func (m *model) drawStack(body rect) {
-	const roomy, pinnedRows = 14, 3
-	p := m.active()
-	if body.height >= roomy && p != entriesPane && p != helpPane {
-		body.height--
-		m.canvas.write(body.y+body.height, append(styled(themes.Text, " "), m.entryLine(m.at, m.width-2)...), m.width)
+// column shares out a height. The first claim takes what the others leave.
+func (k *desk) column(area draw.Rect, claims []claim) (placed []placement) {
+	heights, rest := map[*panes.Window]int{}, area.Height
+	main, others := claims[0], claims[1:]
+	for _, c := range others {
+		heights[c.window] = min(c.needed, c.fair)
+		rest -= heights[c.window]
 	}
-	if body.height >= roomy && p != pendingPane && len(m.opened) == 0 {
-		var pinned rect
-		pinned, body = body.split(max(pinnedRows, body.height/6) + 2)
-		m.drawBox(pendingPane, pinned, false)
+	for _, c := range others {
+		spare := rest - max(main.needed, area.Height/4)
+		extra := max(0, min(spare, c.needed-heights[c.window]))
+		heights[c.window] += extra
+		rest -= extra
 	}
-	m.drawBox(p, body, len(m.opened) == 0)
+	heights[main.window] = rest
+	for _, c := range claims {
+		var r draw.Rect
+		r, area = area.Split(heights[c.window])
+		placed = append(placed, k.place(c.window, r))
+	}
+	return placed
 }
 
-func (m *model) drawWaiting() {
-	message := styled(themes.Text, "Waiting for "+m.state.Source)
-	var progress line
-	if (m.state.Loading || m.Start != nil) && m.state.Progress > 0 {
-		message = styled(themes.Text, "Reading "+m.state.Source)
-		progress = bar(themes.Running, m.state.Progress, min(40, m.width-6)).add(themes.Muted, fmt.Sprintf(" %3.0f%%", 100*m.state.Progress))
+// stack shows one of the lists over the selection. If that list hides what is running, Pending comes between.
+func (k *desk) stack(s *scene.Scene, body draw.Rect) []placement {
+	const roomForTwo, roomForThree, fewRows = 12, 18, 3 + draw.BorderHeight
+	if body.Height < roomForTwo {
+		k.compose(s, k.focus, body)
+		return []placement{k.withTabs(k.place(k.focus, body))}
 	}
-	for i, l := range []line{message, progress, styled(themes.Muted, "q quits")} {
-		m.canvas.write(max(0, m.height/2-2)+i, append(line(nil).padTo((m.width-l.width())/2), l...), m.width)
+	list := claim{k.tab, k.compose(s, k.tab, body), 0}
+	beside := claim{k.beside, k.compose(s, k.beside, body), body.Height * 2 / 5}
+	if k.beside == k.review || s.Selected != nil && s.ErrorOf(s.Selected) != "" {
+		beside.fair = body.Height / 2
 	}
+	claims := []claim{list, beside}
+	isRunning := s.Count(replay.Running) > 0 || k.pendingPeak > 0
+	if k.tab != k.pending && isRunning && body.Height >= roomForThree && list.needed > body.Height-beside.fair {
+		beside.fair = fewRows + 1
+		claims = []claim{list, {k.pending, k.compose(s, k.pending, body), fewRows}, beside}
+	}
+	placed := k.column(body, claims)
+	placed[0] = k.withTabs(placed[0])
+	return placed
+}
+
+// withTabs names the other lists in a list's border, if there is room.
+func (k *desk) withTabs(p placement) placement {
+	const widthOfAll = 70
+	if p.box.Width < widthOfAll || !slices.Contains(k.tabs(), p.window) {
+		return p
+	}
+	var titles draw.Line
+	for i, w := range k.tabs() {
+		if i > 0 {
+			titles = titles.Add(themes.Text, " ")
+		}
+		role, title := themes.Muted, " "+w.Title()+" "
+		if w == p.window {
+			role, title = themes.Accent, "["+w.Title()+"]"
+		}
+		area := draw.Rect{X: p.box.X + len("+ ") + titles.Width(), Y: p.box.Y, Width: len(title), Height: 1}
+		p.tabs = append(p.tabs, tab{area, w})
+		titles = titles.Add(role, title)
+	}
+	p.box.Title, p.box.Note, p.box.Footnote = titles, nil, p.box.Note
+	return p
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -20,11 +19,18 @@ func TestAnyPathShowsTheSameAsGoingStraightThere(t *testing.T) {
 			moves := strings.Fields("h h l l [ ] f F n N home end")
 			wanderer.press(moves[random.IntN(len(moves))])
 		}
-		direct.seek(wanderer.at)
-		wanderer.seek(wanderer.at)
 		// What has scrolled depends on the way there, and so does the hint to go back.
-		wanderer.viewports, direct.viewports, wanderer.trail = [paneCount]viewport{}, [paneCount]viewport{}, nil
-		if got, want := wanderer.press("esc").screen(), direct.press("esc").screen(); got != want {
+		at := wanderer.dashboard.playhead.at
+		for _, u := range []user{wanderer, direct} {
+			u.dashboard.playhead.seek(at)
+			u.dashboard.trail = nil
+			for w := range u.dashboard.desk.heights {
+				w.Rewind(false)
+			}
+			// The values that edges are inferred from arrive in their own time.
+			u.press("esc /db-sg enter")
+		}
+		if got, want := wanderer.screen(), direct.screen(); got != want {
 			t.Fatalf("got\n%s\nwant\n%s", got, want)
 		}
 	}
@@ -32,42 +38,42 @@ func TestAnyPathShowsTheSameAsGoingStraightThere(t *testing.T) {
 
 func TestOperatorsQuestions(t *testing.T) {
 	u := inTrouble(t)
-	u.sees("search-domain", "moving shards (85%)", "quiet for 3s", "db-primary: updating failed")
-	u.press("enter").sees("Updating failed at entry", "when it is available", "Blocked behind it", "api-catalog")
-	u.press("enter").sees("Details ━ api-", "It waits for", "db-primary")
+	u.sees("search-domain", "moving shards (85%)", "quiet for 3s", "db-primary: ")
+	u.press("enter").sees("updating failed", "when it is available", "Blocked behind it", "api-catalog")
+	u.press("j enter").sees("Details ━ api-", "It waits for", "db-primary")
 	u.press("b").sees("Details ━ db-primary")
 	u.press("esc /db-sg enter enter").sees("The replacement is forced by", `~ description: "database" → "database, from the API only"`)
-	u.press("G k k k k k k k k k k k k k k k").sees("The delete of #1 is blocked by")
-	u.press("esc esc /uploads").sees("customer-media", "1 of 26")
+	u.resize(80, 40).sees("The delete of #1 is blocked by")
+	u.press("esc esc /uploads").sees("customer-media", "1 of 25")
 	u.press("esc /status:not-started space type:function").sees("api-checkout", "not db-alarm")
 	u.press("esc /op:replace").sees("db-sg", "not thumbnailer")
 	u.press("esc t").sees("Critical path", "search-domain")
-	u.press("t w enter").sees("paused", "▶ ", "failure")
+	u.press("t w enter").sees("paused", "▶ ", "updating failed")
 }
 
 func TestPlayStopsAtAFailure(t *testing.T) {
 	u := open(t, demo(t, "second")).press("home + + + space").sees("▶ 100/s")
-	for u.playing {
-		u.Update(playMsg{u.playback, 4})
+	for u.dashboard.playhead.playing {
+		u.Update(playMsg{u.dashboard.playhead.playback, 4})
 	}
-	u.sees("Paused at operation-failed", "failure")
-	for u.press("space"); u.playing; {
-		u.Update(playMsg{u.playback, 4})
+	u.sees("Paused at a failure")
+	for u.press("space"); u.dashboard.playhead.playing; {
+		u.Update(playMsg{u.dashboard.playhead.playback, 4})
 	}
 	u.sees("✖ failed")
 }
 
 func TestJumpToAnEntry(t *testing.T) {
 	u := open(t, demo(t, "second"))
-	u.press(":7 enter").sees("epoch 2/2 entry 7 ")
-	u.press(":1:3 enter").sees("epoch 1/2 entry 3 ", "preview")
+	u.press(":7 enter").sees("entry 7 ", "update")
+	u.press(":1:3 enter").sees("entry 3 ", "preview")
 	u.press(":9:3 enter").sees("there is no epoch 9")
-	u.press("b").sees("epoch 2/2 entry 7 ")
+	u.press("b").sees("entry 7 ", "update")
 }
 
 func TestWarningsOfEarlierEpochsStayInReach(t *testing.T) {
-	u := open(t, demo(t, "first", "second")).press("w G").sees("1 in earlier epochs", "entry 37 never arrived")
-	u.press("enter").sees("epoch 2/4 entry 38", "not earlier")
+	u := open(t, demo(t, "first", "second")).press("w G").sees("1 earlier", "entry 37 never arrived")
+	u.press("k enter").sees("epoch 2 of 4  entry 38", "not earlier")
 }
 
 func TestPolicyViolationsAndProgramOutputAreReadable(t *testing.T) {
@@ -80,19 +86,19 @@ func TestMouse(t *testing.T) {
 	u := open(t, demo(t, "second")).resize(140, 40)
 	u.click("thumbnailer", tea.MouseLeft).sees("Requires ─ thumbnailer")
 	u.click("thumbnailer", tea.MouseLeft).sees("Details ━ thumbnailer").press("esc")
-	u.click("summary", tea.MouseWheelUp).sees("paused")
+	u.click("summary: failed", tea.MouseWheelUp).sees("paused")
 	u.Update(tea.MouseClickMsg{X: 1, Y: 38, Button: tea.MouseLeft})
-	u.sees("epoch 2/2 start")
+	u.sees(" start ")
 	u.Update(tea.MouseMotionMsg{X: 138, Y: 38, Button: tea.MouseLeft})
-	u.sees("epoch 2/2 entry 44")
+	u.sees("entry 44")
 	u.resize(80, 24).click("Aliases", tea.MouseLeft).sees("[Aliases]")
 }
 
 func TestThePlaceAndTheSelectionSurviveALateEntryAndARename(t *testing.T) {
 	g := follow(t, journaltest.Compile("export a b\n1 begin 1 updating b\n3 begin 2 updating a\n4 begin 3"), time.Second)
-	g.resize(140, 40).sees("entry 2 never arrived").press("h j k").sees("entry 3 ", "Requires ─ b")
+	g.resize(140, 40).sees("entry 2 never arrived").press("h j").sees("entry 3 ", "Details ─ b")
 	g.append("2 success 1 c,alias=b removeOld=1\n5 begin 4", 5)
-	g.sees("paused", "entry 3 ", "Requires ─ c", "b → c", "not never arrived")
+	g.sees("paused", "entry 3 ", "Details ─ c", "b → c", "not never arrived")
 	g.press("end").sees("live", "entry 5 ")
 }
 
@@ -110,26 +116,4 @@ func TestSecretsNeverShow(t *testing.T) {
 	}
 	u.press("esc esc end enter s").sees("t0ken", "[secret] was refused")
 	u.press("esc /hunter").sees("Nothing matches")
-}
-
-type deployment struct{ interrupts int }
-
-func (d *deployment) Interruptible() bool { return true }
-func (d *deployment) Stopping() bool      { return d.interrupts > 0 }
-func (d *deployment) Interrupt()          { d.interrupts++ }
-
-func TestASecondInterruptNeedsAYes(t *testing.T) {
-	u, d, counts := inTrouble(t), new(deployment), ""
-	u.Deployment = d
-	for _, key := range []string{"^C", "^C", "^C", "^C", "enter", "^C", "y"} {
-		if key == "^C" {
-			u.Update(tea.KeyPressMsg{Code: 'c', Mod: tea.ModCtrl})
-		} else {
-			u.sees("leaves it pending").press(key)
-		}
-		counts += fmt.Sprint(d.interrupts)
-	}
-	if counts != "1111112" {
-		t.Errorf("the interrupts after each key were %s", counts)
-	}
 }

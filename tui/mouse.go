@@ -4,70 +4,79 @@ import (
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
+
+	"stacktail/tui/draw"
+	"stacktail/tui/panes"
 )
 
 // target is a part of the screen that the mouse acts on.
 type target struct {
-	rect
+	draw.Rect
 	// click takes a place relative to the target. wheel may be nil.
-	click func(m *model, x, y int)
-	wheel func(m *model, direction int)
+	click func(x, y int)
+	wheel func(direction int)
 	// draggable makes a drag a series of clicks.
 	draggable bool
 }
 
-func paneTarget(p pane, r rect) target {
-	const rowsPerNotch = 3
-	return target{
-		rect:  r,
-		click: func(m *model, _, y int) { m.clickRow(p, y-1) },
-		wheel: func(m *model, direction int) {
-			m.give(p)
-			m.steer(p, func(v *viewport, c *content) { v.scroll(c, direction*rowsPerNotch) })
-		},
+func point(targets []target, msg tea.MouseMsg) {
+	mouse := msg.Mouse()
+	_, clicked := msg.(tea.MouseClickMsg)
+	_, dragged := msg.(tea.MouseMotionMsg)
+	for _, t := range slices.Backward(targets) {
+		if !t.Holds(mouse.X, mouse.Y) {
+			continue
+		}
+		switch {
+		case mouse.Button == tea.MouseWheelUp && t.wheel != nil:
+			t.wheel(-1)
+		case mouse.Button == tea.MouseWheelDown && t.wheel != nil:
+			t.wheel(1)
+		case mouse.Button == tea.MouseLeft && (clicked || dragged && t.draggable):
+			t.click(mouse.X-t.X, mouse.Y-t.Y)
+		}
+		return
 	}
 }
 
-func (m *model) give(p pane) {
-	if len(m.opened) == 0 {
-		m.focus = p
+func windowTargets(d *dashboard, p placement) []target {
+	const rowsPerNotch = 3
+	wheel := func(direction int) {
+		// The cursor of a list moves only with the focus.
+		if p.window.IsTracked() && len(d.desk.opened) == 0 {
+			d.desk.focusOn(p.window)
+		}
+		d.steer(p.window, func(w *panes.Window) { w.ScrollBy(direction * rowsPerNotch) })
 	}
+	targets := []target{{Rect: p.box.Rect, click: func(_, y int) { clickRow(d, p.window, y) }, wheel: wheel}}
+	for _, t := range p.tabs {
+		targets = append(targets, target{Rect: t.Rect, click: func(int, int) { d.desk.focusOn(t.window) }})
+	}
+	return targets
 }
 
 // clickRow puts the cursor on a row, or follows the row if it is there already.
-func (m *model) clickRow(p pane, y int) {
-	v, wasActive := &m.viewports[p], m.active() == p
-	index := v.top + y
-	if m.give(p); y < 0 || y >= v.height || m.content(p, v.width).row(index).enter == nil {
-		return
+func clickRow(d *dashboard, w *panes.Window, y int) {
+	wasActive := d.desk.active() == w
+	d.notice = ""
+	d.desk.refresh(w, d.scene())
+	hit, again := w.Point(y)
+	if !wasActive {
+		d.desk.focusOn(w)
 	}
-	if wasActive && index == v.cursor {
-		m.enter()
-		return
+	switch {
+	case again && wasActive:
+		d.follow(w.Cursor())
+	case hit:
+		d.track(w)
 	}
-	m.steer(p, func(v *viewport, _ *content) { v.cursor = index })
 }
 
-func (m *model) point(msg tea.MouseMsg) {
-	mouse := msg.Mouse()
-	if !m.ready() || m.prompt.confirmed != nil {
-		return
-	}
-	for _, t := range slices.Backward(m.canvas.targets) {
-		if !t.holds(mouse.X, mouse.Y) {
-			continue
-		}
-		_, clicked := msg.(tea.MouseClickMsg)
-		_, dragged := msg.(tea.MouseMotionMsg)
-		switch {
-		case mouse.Button == tea.MouseWheelUp && t.wheel != nil:
-			t.wheel(m, -1)
-		case mouse.Button == tea.MouseWheelDown && t.wheel != nil:
-			t.wheel(m, 1)
-		case mouse.Button == tea.MouseLeft && (clicked || dragged && t.draggable):
-			m.notice = ""
-			t.click(m, mouse.X-t.x, mouse.Y-t.y)
-		}
-		return
+func scrubberTarget(d *dashboard, bar scrubber) target {
+	return target{
+		Rect:      draw.Rect{Y: d.height - 2, Width: d.width, Height: 1},
+		click:     func(x, _ int) { d.playhead.seek(bar.positionAt(x, d.playhead.epoch())) },
+		wheel:     d.playhead.step,
+		draggable: true,
 	}
 }

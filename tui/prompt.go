@@ -1,15 +1,24 @@
 package tui
 
 import (
+	"charm.land/bubbles/v2/key"
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
 	"stacktail/themes"
+	"stacktail/tui/draw"
 )
 
-// prompt is a question in the footer. It is open while it has a label.
+// The keys that answer a question, or move in the list behind it.
+var (
+	acceptKey = key.NewBinding(key.WithKeys("enter"), key.WithHelp("enter", "open"))
+	cancelKey = key.NewBinding(key.WithKeys("esc", "ctrl+c"), key.WithHelp("esc", "close"))
+	yesKey    = key.NewBinding(key.WithKeys("y", "Y"))
+	arrowKeys = key.NewBinding(key.WithKeys("up", "down"))
+)
+
+// prompt is a question in the footer.
 type prompt struct {
-	label string
 	input textinput.Model
 	// changed is called as the text is typed, and accepted at enter.
 	changed, accepted func(text string)
@@ -17,65 +26,59 @@ type prompt struct {
 	confirmed func()
 }
 
-func (m *model) ask(label, text string, changed, accepted func(string)) {
+func newQuestion(label, text string, changed, accepted func(string)) *prompt {
 	const longest = 500
-	m.prompt = prompt{label: label, input: textinput.New(), changed: changed, accepted: accepted}
-	m.prompt.input.CharLimit = longest
-	m.prompt.input.SetValue(text)
-	m.prompt.input.Focus()
+	p := &prompt{input: textinput.New(), changed: changed, accepted: accepted}
+	p.input.Prompt, p.input.CharLimit = label, longest
+	p.input.SetValue(text)
+	p.input.Focus()
+	return p
 }
 
-func (m *model) confirm(question string, confirmed func()) {
-	m.prompt = prompt{label: question, confirmed: confirmed}
+func newConfirmation(question string, confirmed func()) *prompt {
+	return &prompt{input: textinput.Model{Prompt: question}, confirmed: confirmed}
 }
 
-func (m *model) askFilter() {
-	m.opened, m.focus = nil, resourcesPane
-	m.filter.prepare(m.view().Overview)
-	m.ask("/", m.filter.text, func(text string) {
-		m.filter.set(text)
-		m.pin(nil)
-	}, func(string) {})
+// letsThrough reports whether a key is for the list behind the question.
+func (p *prompt) letsThrough(msg tea.KeyPressMsg) bool {
+	return p.confirmed == nil && key.Matches(msg, arrowKeys)
 }
 
-func (m *model) askEntry() { m.ask("Go to entry: ", "", func(string) {}, m.jumpToNumber) }
-
-func (m *model) answer(msg tea.KeyPressMsg) {
-	switch p, key := m.prompt, msg.String(); {
+// answer takes a key, and reports whether the question is still open.
+func (p *prompt) answer(msg tea.KeyPressMsg) (open bool) {
+	switch {
 	case p.confirmed != nil:
-		if m.prompt = (prompt{}); key == "y" || key == "Y" {
+		if key.Matches(msg, yesKey) {
 			p.confirmed()
 		}
-	case key == "enter":
-		m.prompt = prompt{}
+	case key.Matches(msg, acceptKey):
 		p.accepted(p.input.Value())
-	case key == "esc" || key == interruptKey:
-		m.prompt = prompt{}
+	case key.Matches(msg, cancelKey):
 		p.changed("")
-	case !m.ready():
-		m.edit(msg)
-	case key == "up":
-		m.moveCursor(-1)
-	case key == "down":
-		m.moveCursor(1)
 	default:
-		m.edit(msg)
+		p.edit(msg)
+		return true
 	}
+	return false
 }
 
-func (m *model) edit(msg tea.Msg) {
-	if p := &m.prompt; p.changed != nil {
-		// Its commands only blink a cursor that is not drawn.
+func (p *prompt) edit(msg tea.Msg) {
+	if p.confirmed == nil {
+		// Its commands would blink the cursor and read the system's clipboard.
 		p.input, _ = p.input.Update(msg)
 		p.changed(p.input.Value())
 	}
 }
 
-func (p *prompt) line() line {
+func (p *prompt) line(sh *shell) draw.Line {
 	if p.confirmed != nil {
-		return styled(themes.Warning, " "+p.label)
+		return draw.Text(themes.Warning, " "+p.input.Prompt)
 	}
-	text, at := append([]rune(p.input.Value()), ' '), p.input.Position()
-	l := styled(themes.Accent, " "+p.label).add(themes.Text, string(text[:at]))
-	return l.add(themes.Selection, string(text[at])).add(themes.Text, string(text[at+1:]))
+	input := p.input
+	input.SetStyles(textinput.Styles{Focused: textinput.StyleState{
+		Prompt: sh.style(themes.Accent), Text: sh.style(themes.Text), Placeholder: sh.style(themes.Muted),
+	}})
+	input.SetWidth(max(1, sh.width-len(input.Prompt)-2))
+	input.SetCursor(input.Position())
+	return draw.Rendered(" " + input.View())
 }

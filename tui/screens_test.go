@@ -17,6 +17,7 @@ import (
 	"github.com/charmbracelet/x/vt"
 
 	"stacktail/journal/journaltest"
+	"stacktail/replay/live"
 )
 
 // inTrouble is the demo after its failure, while the slow operation still runs.
@@ -35,34 +36,53 @@ func repository(t *testing.T, path string) string {
 }
 
 func TestGoldenScreens(t *testing.T) {
-	for name, arrange := range map[string]func(user){
-		"small":    func(user) {},
-		"large":    func(u user) { u.resize(200, 50) },
-		"ascii":    func(u user) { u.ASCII = true; u.resize(110, 28) },
-		"details":  func(u user) { u.resize(80, 60).press("enter") },
-		"requires": func(u user) { u.press("tab tab") },
-		"timeline": func(u user) { u.resize(100, 36).press("t") },
-		"warnings": func(u user) { u.press("[[w") },
-		"output":   func(u user) { u.press("o") },
-		"raw":      func(u user) { u.resize(100, 60).press("Fr") },
+	for name, arrange := range map[string]func(*testing.T) user{
+		"failure-small": inTrouble,
+		"failure":       func(t *testing.T) user { return inTrouble(t).resize(120, 35) },
+		"failure-large": func(t *testing.T) user { return inTrouble(t).resize(200, 50) },
+		"ascii":         func(t *testing.T) user { u := inTrouble(t); u.ASCII = true; return u.resize(110, 28) },
+		"details":       func(t *testing.T) user { return inTrouble(t).resize(80, 60).press("enter") },
+		"requires":      func(t *testing.T) user { return inTrouble(t).press("tab tab tab tab") },
+		"timeline":      func(t *testing.T) user { return inTrouble(t).resize(100, 30).press("t") },
+		"warnings":      func(t *testing.T) user { return inTrouble(t).press("[[w") },
+		"output":        func(t *testing.T) user { return inTrouble(t).press("o") },
+		"raw":           func(t *testing.T) user { return inTrouble(t).resize(100, 60).press("Fr") },
+		"help":          func(t *testing.T) user { return inTrouble(t).press("?") },
+		"first-deployment": func(t *testing.T) user {
+			return follow(t, firstDeployment(), 9*time.Second).resize(120, 35).awaits("inferred from its inputs")
+		},
+		"risky-preview":       func(t *testing.T) user { return open(t, riskyPreview()).resize(120, 35) },
+		"risky-preview-small": func(t *testing.T) user { return open(t, riskyPreview()) },
+		"large-run":           func(t *testing.T) user { return follow(t, largeRun(), time.Second).resize(120, 35).press("g") },
+		"journal":             func(t *testing.T) user { return open(t, shortJournal()).resize(120, 30) },
+		"picker":              func(t *testing.T) user { return withArchive(t).press("R").awaits("2 of 2") },
+		"waiting": func(t *testing.T) user {
+			feed := live.Start(t.Context(), live.Sources{Follow: "events.jsonl"})
+			t.Cleanup(func() { <-feed.Close() })
+			<-feed.Changed()
+			return look(t, Options{Feed: feed})
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := repository(t, "testdata/screens/"+name+".txt")
-			u := inTrouble(t)
-			arrange(u)
-			golden(t, path, u.screen()+"\n")
+			golden(t, path, arrange(t).screen()+"\n")
 		})
 	}
+}
+
+func TestGoldenColours(t *testing.T) {
+	path := repository(t, "testdata/screens/failure.ansi")
+	golden(t, path, inTrouble(t).resize(120, 35).View().Content+"\n")
 }
 
 func TestKeysPage(t *testing.T) {
 	page := "# Keys\n\n`?` shows these in the UI. A click selects a row and a second click follows it; the wheel scrolls;\n" +
 		"a click or a drag on the line above the footer seeks. Hold shift to select text.\n\n" +
 		"<!-- Generated from tui/actions.go by `go test ./tui -update`. -->\n"
-	for _, group := range actionTable() {
+	for _, group := range actionGroups() {
 		page += fmt.Sprintf("\n## %s\n\n| Keys | Action |\n|---|---|\n", group.title)
 		for _, a := range group.actions {
-			page += fmt.Sprintf("| `%s` | %s |\n", strings.Join(a.labels(false), "` `"), a.help)
+			page += fmt.Sprintf("| `%s` | %s |\n", strings.Join(a.labels(false), "` `"), a.full)
 		}
 	}
 	golden(t, "../docs/keys.md", page)
@@ -140,12 +160,13 @@ func (u user) wantFits() {
 }
 
 func randomKey(random *rand.Rand) string {
-	keys := strings.Fields("h l l l j j k g G pgup pgdown tab tab enter enter esc esc b z u x w t o r ? f F n N e E [ ] home end space s y / : 1")
+	keys := strings.Fields(`h l l l j j k g G pgup pgdown tab tab enter enter esc esc b z u x X w t o r v ? J K R
+		f F n N e E [ ] home end space s y Y / : 1`)
 	return keys[random.IntN(len(keys))]
 }
 
 func TestAnyInputAtAnySizeFillsTheScreenExactly(t *testing.T) {
-	for seed, text := range []string{hostile(), demo(t, "first", "second"), journaltest.Compile("export"), hostile()} {
+	for seed, text := range []string{hostile(), demo(t, "first", "second"), journaltest.Compile("export"), hostile(), riskyPreview()} {
 		u, random := open(t, text), rand.New(rand.NewPCG(uint64(seed), 0))
 		u.ASCII = seed == 3
 		for range 150 {

@@ -1,112 +1,116 @@
 package tui
 
 import (
-	"slices"
+	"cmp"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"stacktail/journal/entry"
 	"stacktail/journal/plain"
 	"stacktail/replay"
+	"stacktail/tui/panes"
+	"stacktail/tui/scene"
 )
 
-// selection is the resource that the user has chosen, if any.
+const nothingSelected = "No resource is selected."
+
+// selection is the resource that the user has chosen, if any, and the way back from it.
 type selection struct {
-	selected *replay.Node
-	// selectedURN finds it again in a rebuilt history.
-	selectedURN string
-	// onFold is true while the cursor is on the row that stands for the unchanged resources.
-	onFold bool
-	trail  []bookmark
+	pinned *replay.Node
+	// pinnedURN finds it again in a rebuilt history.
+	pinnedURN string
+	trail     []bookmark
 }
 
 // bookmark is a view to come back to.
 type bookmark struct {
-	place     place
-	live      bool
-	urn       string
-	focus     pane
-	opened    []pane
-	viewports [paneCount]viewport
+	place place
+	live  bool
+	urn   string
+	desk  deskState
 }
 
-// subject is the resource that the panes are about: the chosen one, or else
-// the entry's while stepping, or else the first that needs a person.
-func (m *model) subject() *replay.Node {
-	if m.selected != nil {
-		return m.selected
+// subject is the resource that the panes are about: the chosen one, or else the entry's
+// while stepping, or else the first that needs a person.
+func (d *dashboard) subject(s *scene.Scene) *replay.Node {
+	if d.pinned != nil {
+		return d.pinned
 	}
-	if node := m.state.History.Step(m.at).Node; node != nil && !m.live && m.filter.empty() {
+	isBetweenSteps := s.IsUnfolding() && len(s.Urgent) == 0
+	node := s.History().Step(s.At).Node
+	if node != nil && node.Role != entry.Implicit && d.resources.Filter() == "" &&
+		(!d.playhead.live || isBetweenSteps && !s.Status(node).Quiet()) {
 		return node
 	}
-	if tree := m.tree(); tree.first >= 0 {
-		return m.view().Node(tree.first)
-	}
-	return nil
+	return d.resources.First(s)
 }
 
 // pin selects node until another is chosen; nil lets the selection follow the run again.
-func (m *model) pin(node *replay.Node) {
-	if m.selected, m.selectedURN, m.onFold = node, "", false; node != nil {
-		m.selectedURN = node.URN(m.at)
+func (d *dashboard) pin(node *replay.Node) {
+	d.pinned, d.pinnedURN, d.resources.OnUnchanged = node, "", false
+	if node != nil {
+		d.pinnedURN = node.URN(d.playhead.at)
 	}
 }
 
-func (m *model) remember() {
-	m.trail = append(m.trail, bookmark{m.place, m.live, m.selectedURN, m.focus, slices.Clone(m.opened), m.viewports})
+func (d *dashboard) inspect(node *replay.Node) {
+	d.pin(node)
+	d.desk.toggle(d.desk.details)
 }
 
-// visit selects a resource that a row refers to.
-func (m *model) visit(node *replay.Node) {
-	m.remember()
-	m.pin(node)
-	m.viewports[requiresPane], m.viewports[detailsPane] = viewport{}, viewport{}
+func (d *dashboard) remember() {
+	d.trail = append(d.trail, bookmark{d.playhead.place, d.playhead.live, d.pinnedURN, d.desk.save()})
 }
 
 // jump goes to an entry, and selects its resource if it has one.
-func (m *model) jump(at replay.Position, node *replay.Node) {
-	m.remember()
-	if m.seek(at); node != nil {
-		m.pin(node)
+func (d *dashboard) jump(at replay.Position, node *replay.Node) {
+	d.remember()
+	d.playhead.seek(at)
+	if node != nil {
+		d.pin(node)
 	}
 }
 
-// goTo is the action of a row that refers to an entry.
-func goTo(at replay.Position, node *replay.Node) func(*model) {
-	return func(m *model) {
-		m.jump(at, node)
-		m.opened, m.focus = nil, resourcesPane
-	}
-}
-
-func (m *model) goBack() {
-	if len(m.trail) == 0 {
-		m.notice = "Nothing to go back to"
+func (d *dashboard) goBack() {
+	if len(d.trail) == 0 {
+		d.notice = "There is nothing to go back to."
 		return
 	}
-	b := m.trail[len(m.trail)-1]
-	m.trail = m.trail[:len(m.trail)-1]
-	if m.seek(b.place.in(m.state.History)); b.live {
-		m.toEdge(1)
+	b := d.trail[len(d.trail)-1]
+	d.trail = d.trail[:len(d.trail)-1]
+	d.playhead.seek(b.place.in(d.state.History))
+	if b.live {
+		d.playhead.goLive()
 	}
-	m.pin(m.state.History.Lookup(b.urn))
-	m.focus, m.opened, m.viewports = b.focus, b.opened, b.viewports
+	d.pin(d.state.History.Lookup(b.urn))
+	d.desk.restore(b.desk)
 }
 
-// inspect is the action of a row that stands for a resource.
-func inspect(node *replay.Node) func(*model) {
-	return func(m *model) {
-		m.pin(node)
-		m.toggle(detailsPane)
+// copyable is what is selected: the text of the row under the cursor, or else the resource's error or its URN.
+func copyable(s *scene.Scene, cursor panes.Link) panes.Link {
+	if cursor.Text != "" {
+		return cursor
 	}
+	node := cmp.Or(cursor.Node, s.Selected)
+	if node != nil && s.ErrorOf(node) != "" {
+		return panes.Link{Text: s.ErrorOf(node), Noun: "error"}
+	}
+	return urnOf(s, node)
 }
 
-func (m *model) copyURN() {
-	node := m.subject()
+func urnOf(s *scene.Scene, node *replay.Node) panes.Link {
 	if node == nil {
-		m.notice = "No resource is selected"
+		return panes.Link{}
+	}
+	return panes.Link{Text: plain.Line(node.URN(s.At)), Noun: s.Epoch.Terms().URN}
+}
+
+func (d *dashboard) copy(what panes.Link) {
+	if what.Text == "" {
+		d.notice = nothingSelected
 		return
 	}
-	urn := plain.Line(node.URN(m.at))
-	m.issue(tea.SetClipboard(urn))
-	m.notice = "Copied " + urn
+	d.issue(tea.SetClipboard(strings.Join(plain.Lines(what.Text), "\n")))
+	d.notice = "Copied the " + what.Noun + ": " + plain.Summary(what.Text)
 }

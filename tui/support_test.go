@@ -20,6 +20,11 @@ import (
 	"stacktail/themes"
 )
 
+func TestMain(m *testing.M) {
+	time.Local = time.UTC
+	os.Exit(m.Run())
+}
+
 var update = flag.Bool("update", false, "rewrite the golden screens, the key table and the screenshot")
 
 func golden(t *testing.T, path, got string) {
@@ -44,21 +49,28 @@ type user struct {
 // open shows a text that has been read to its end.
 func open(t *testing.T, text string) user {
 	t.Helper()
-	feed := live.Start(t.Context(), live.Sources{Inputs: []journal.Input{{Name: "run.jsonl", Reader: strings.NewReader(text)}}})
+	return look(t, Options{Feed: feedOf(t, text)})
+}
+
+func feedOf(t *testing.T, text string) *live.Feed {
+	t.Helper()
+	inputs := []journal.Input{{Name: "run.jsonl", Reader: strings.NewReader(text)}}
+	feed := live.Start(t.Context(), live.Sources{Inputs: inputs})
 	t.Cleanup(func() { feed.Close() })
 	if err := feed.Wait().Err; err != nil {
 		t.Fatal(err)
 	}
-	return look(t, feed)
+	return feed
 }
 
-func look(t *testing.T, feed *live.Feed) user {
+func look(t *testing.T, options Options) user {
 	t.Helper()
 	theme, err := themes.Load("dark")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return user{newModel(Options{Feed: feed, Theme: theme}), t}.resize(80, 24)
+	options.Theme = theme
+	return user{newModel(options), t}.resize(80, 24)
 }
 
 // growing is a followed file.
@@ -85,7 +97,7 @@ func follow(t *testing.T, text string, quiet time.Duration) growing {
 		_ = file.Close()
 	})
 	<-feed.Changed()
-	u := look(t, feed)
+	u := look(t, Options{Feed: feed})
 	u.clock = func() time.Time { return written.Add(quiet) }
 	return growing{u.resize(80, 24), file}
 }
@@ -95,10 +107,24 @@ func (g growing) append(script string, last replay.Position) {
 	if _, err := g.file.WriteString(journaltest.Compile(script)); err != nil {
 		g.t.Fatal(err)
 	}
-	for g.scene.last != last {
+	for g.herald.newest.Position != last {
 		<-g.Feed.Changed()
 		g.Update(changedMsg{g.Feed, true})
 	}
+}
+
+// awaits returns once what is loaded in the background has put a text on the screen.
+func (u user) awaits(text string) user {
+	u.t.Helper()
+	for !strings.Contains(u.screen(), text) {
+		select {
+		case <-u.worker.Finished():
+			u.Update(workedMsg{})
+		case <-time.After(time.Minute):
+			u.sees(text)
+		}
+	}
+	return u
 }
 
 func demo(t *testing.T, names ...string) (text string) {
@@ -130,12 +156,16 @@ func (u user) resize(width, height int) user {
 // press takes names of keys between spaces; any other word is typed letter by letter.
 func (u user) press(keys string) user {
 	named := map[string]rune{
-		"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "home": tea.KeyHome, "end": tea.KeyEnd, "space": tea.KeySpace,
-		"pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown,
+		"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "home": tea.KeyHome, "end": tea.KeyEnd,
+		"space": tea.KeySpace, "pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown, "down": tea.KeyDown,
 	}
 	for word := range strings.FieldsSeq(keys) {
 		if code, ok := named[word]; ok {
 			u.Update(tea.KeyPressMsg{Code: code, Text: map[string]string{"space": " "}[word]})
+			continue
+		}
+		if letter, ok := strings.CutPrefix(word, "ctrl+"); ok {
+			u.Update(tea.KeyPressMsg{Code: rune(letter[0]), Mod: tea.ModCtrl})
 			continue
 		}
 		for _, letter := range word {

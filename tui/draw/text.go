@@ -1,0 +1,131 @@
+package draw
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"stacktail/journal/plain"
+)
+
+// Width is the number of columns that a text takes on the screen.
+func Width(text string) int {
+	_, width := plain.Fitted(text)
+	return width
+}
+
+// Shorten fits a name into a width. It drops the stretch that does least to tell the name from its neighbours.
+func Shorten(name string, width int, neighbours ...string) string {
+	name, nameWidth := plain.Fitted(name[:min(len(name), longestSpan)])
+	if nameWidth <= width {
+		return name
+	}
+	letters := []rune(name)
+	dropped := nameWidth - width + 1
+	if dropped >= len(letters) {
+		return ansi.TruncateWc(name, max(0, width), "…")
+	}
+	worth := worthOf(letters, neighbours)
+	best, lost, leastLost := 0, 0, 0
+	for from := 1; from+dropped <= len(letters); from++ {
+		lost += worth[from+dropped-1] - worth[from-1]
+		if lost < leastLost {
+			best, leastLost = from, lost
+		}
+	}
+	return ansi.TruncateWc(string(letters[:best])+"…"+string(letters[best+dropped:]), width, "…")
+}
+
+// worthOf says how much each letter is needed: most where the name first and last differs
+// from a neighbour, then in the words around those places, and then towards either end.
+func worthOf(letters []rune, neighbours []string) []int {
+	const ofDifference, ofItsWord, longestWord = 10_000, 200, 10
+	worth := make([]int, len(letters))
+	for i := range worth {
+		worth[i] = max(0, longestWord-i, 2*(longestWord+1+i-len(letters)))
+	}
+	prize := func(at int) {
+		worth[at] += ofDifference
+		for _, step := range []int{-1, 1} {
+			for i := at + step; i >= 0 && i < len(letters) && (i-at)*step < longestWord; i += step {
+				if !unicode.IsLetter(letters[i]) && !unicode.IsDigit(letters[i]) {
+					break
+				}
+				worth[i] += ofItsWord
+			}
+		}
+	}
+	backwards := reversed(letters)
+	for _, neighbour := range neighbours {
+		other := []rune(neighbour)
+		if slices.Equal(letters, other) {
+			continue
+		}
+		start, end := sharedStart(letters, other), sharedStart(backwards, reversed(other))
+		// A neighbour that has little in common is told apart by any part of the name.
+		if 3*(start+end) >= len(letters) {
+			prize(min(start, len(letters)-1))
+			prize(max(0, len(letters)-1-end))
+		}
+	}
+	return worth
+}
+
+func reversed(letters []rune) []rune {
+	letters = slices.Clone(letters)
+	slices.Reverse(letters)
+	return letters
+}
+
+func sharedStart(a, b []rune) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+// Wrap yields the printable lines of a text, broken to fit a width. It reads no
+// further than is asked for, as the text may be megabytes.
+func Wrap(text string, width int) iter.Seq[string] {
+	const narrowest = 8
+	width = max(width, narrowest)
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(strings.TrimRight(text, "\r\n")) {
+			for line != "" {
+				end := min(len(line), longestSpan)
+				for end < len(line) && !utf8.RuneStart(line[end]) {
+					end++
+				}
+				for piece := range strings.SplitSeq(ansi.WrapWc(plain.Lines(line[:end])[0], width, ""), "\n") {
+					if !yield(piece) {
+						return
+					}
+				}
+				line = line[end:]
+			}
+		}
+	}
+}
+
+// Gist fits a message on one line. A chain of wrapped errors has its subject
+// first and its cause last, so it loses its middle; a longer text loses its end.
+func Gist(message string, width int) string {
+	const mostLinesOfAChain = 4
+	line := plain.Summary(message)
+	subject, _, isChain := strings.Cut(line, ": ")
+	room := width - Width(subject) - len(": . ")
+	isChain = isChain && strings.Count(strings.TrimSpace(message), "\n") < mostLinesOfAChain
+	if Width(line) <= width || !isChain || room < width/3 {
+		return line
+	}
+	ending := plain.Summary(strings.ToValidUTF8(message[max(0, len(message)-2*width):], ""))
+	ending = ansi.TruncateLeftWc(ending, Width(ending)-room, "")
+	if _, whole, found := strings.Cut(ending, " "); found {
+		ending = whole
+	}
+	return subject + ": … " + ending
+}

@@ -1,0 +1,267 @@
+package panes
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"stacktail/journal/entry"
+	"stacktail/journal/plain"
+	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
+	"stacktail/themes"
+	"stacktail/tui/draw"
+	"stacktail/tui/scene"
+)
+
+// Details tells the selected resource's story, with what needs a person first.
+type Details struct{ properties propertyReader }
+
+// Title implements [Pane].
+func (*Details) Title() string { return "Details" }
+
+// story is the details of one resource while they are put together.
+type story struct {
+	*Content
+	s    *scene.Scene
+	node *replay.Node
+	// op best explains the resource's status. It may be nil.
+	op *replay.Operation
+}
+
+// Compose implements [Pane].
+func (d *Details) Compose(s *scene.Scene, c *Content) {
+	c.empty = "no resource is selected"
+	node := s.Selected
+	if node == nil {
+		return
+	}
+	c.subject = node.URN(-1)
+	c.note = draw.Text(themes.Text, node.Name(s.At)).Add(themes.Muted, "  "+node.Type(s.At))
+	st := story{c, s, node, s.Subject(node)}
+	st.standing()
+	st.trouble()
+	st.replacement()
+	if s.Status(node).Urgent() {
+		st.output()
+		st.blocked()
+	}
+	st.waitsFor()
+	st.children()
+	d.properties.age()
+	hasChanges := st.changes(&d.properties)
+	if !s.Status(node).Urgent() {
+		st.output()
+	}
+	st.instances()
+	st.renames()
+	st.pastChanges()
+	if !hasChanges {
+		st.values(&d.properties)
+	}
+	st.entries()
+	c.gap()
+	link := Link{Kind: Copy, Text: plain.Line(node.URN(s.At)), Noun: s.Epoch.Terms().URN}
+	c.addBlock(blockOf(linked(link, prose(themes.Muted, "", link.Text, c.Width))))
+}
+
+func (st story) standing() {
+	status := st.s.Status(st.node)
+	if st.node.Role == entry.Folder {
+		return
+	}
+	mark, standing := scene.Marked("", status), st.s.Standing(st.node)
+	if mark.Width()+standing.Width() <= st.Width {
+		st.add(Row{Line: mark.Join(standing)})
+	} else {
+		st.say(scene.RoleOf(status), "", words.Glyph(status)+" "+standing.String())
+	}
+	switch status {
+	case replay.Gone:
+		st.say(themes.Text, "  ",
+			"A refresh found that it no longer exists, and dropped it from the state. This run did not delete it.")
+	case replay.Retained:
+		st.say(themes.Text, "  ", "It only leaves the state. The real resource is not deleted.")
+	default:
+	}
+}
+
+// trouble adds the errors in full, and what to do about them.
+func (st story) trouble() {
+	s := st.s
+	for _, op := range s.OperationsOf(st.node) {
+		if s.Outcome(op) != replay.Errored {
+			continue
+		}
+		if op.Error() == "" {
+			st.say(themes.Muted, "  ", "The input holds no message about the failure.")
+			continue
+		}
+		link := Link{Kind: Copy, Text: op.Error(), Noun: "error"}
+		st.addBlock(blockOf(linked(link, prose(themes.Text, "  ", op.Error(), st.Width))))
+	}
+	for _, f := range s.Notes {
+		if f.Node != st.node || f.Routine {
+			continue
+		}
+		isTold := f.Code == replay.OperationFailed && f.Operation != nil && s.Outcome(f.Operation) == replay.Errored
+		if !isTold {
+			role, glyph := scene.MarkOf(f.Severity)
+			st.gap()
+			st.addBlock(blockOf(linked(findingLink(f), prose(role, "", glyph+" "+f.What, st.Width))))
+		}
+		if !isTold || len(f.Commands) > 0 {
+			st.addBlock(blockOf(advice(f, st.Width)))
+		}
+	}
+}
+
+// output adds the last lines that the resource printed, which often hold the cause of its error.
+func (st story) output() {
+	const mostLines, mostBytes = 6, 4 << 10
+	s := st.s
+	messages := st.node.Messages()
+	count, _ := slices.BinarySearch(messages, s.At+1)
+	messages = messages[max(0, count-mostLines):count]
+	if i := slices.IndexFunc(s.Alarms, func(f *replay.Finding) bool { return f.Node == st.node }); i >= 0 {
+		messages = analysis.OutputBefore(s.Moment, s.Alarms[i], mostLines)
+	}
+	var rows []Row
+	for _, at := range messages {
+		if at > s.Epoch.Start && !s.History().Step(at).Entry.Detail.Debug {
+			text := s.Message(at)
+			rows = slices.AppendSeq(rows, prose(themes.Text, "  ", text[max(0, len(text)-mostBytes):], st.Width))
+		}
+	}
+	if len(rows) > 0 {
+		st.heading("Latest output")
+		st.add(rows[max(0, len(rows)-mostLines):]...)
+	}
+}
+
+func (st story) nodes(title string, nodes []*replay.Node) {
+	st.section(title, len(nodes), visits(st.s, nodes, st.Width))
+}
+
+func (st story) blocked() {
+	s, op := st.s, st.op
+	if op == nil || op.Planned || s.Outcome(op) == replay.Succeeded {
+		return
+	}
+	waiters := analysis.Waiters(s.Overview, op, math.MaxInt)
+	known := make([]*replay.Node, len(waiters))
+	for i, waiter := range waiters {
+		known[i] = waiter.Node
+	}
+	row := visits(s, known, st.Width)
+	st.section("Blocked behind it", len(known), func(i int) Row {
+		r := row(i)
+		if via := waiters[i].Via; via != nil {
+			r.Line = r.Line.Add(themes.Muted, ", through "+via.Name(s.At))
+		}
+		return r
+	})
+	stall := s.Stall()
+	switch {
+	case !slices.Contains(stall.Running, op):
+		if s.Outcome(op) != replay.InProgress {
+			st.nodes("Perhaps blocked, as their dependencies are not known", analysis.UnknownWaiters(s.Overview))
+		}
+	case len(stall.Running) == 1:
+		st.nodes("Waiting for it, inferred as nothing else runs", stall.Waiting)
+	default:
+		others := plain.Count(len(stall.Running)-1, "other", "others")
+		st.nodes("Waiting for it or for "+others+", inferred", stall.Waiting)
+	}
+	if !s.Epoch.Planned && len(known) > 0 {
+		st.say(themes.Muted, "  ", "Without a preview, resources that the run has yet to create are not known.")
+	}
+}
+
+func (st story) waitsFor() {
+	s := st.s
+	if s.Status(st.node) != replay.NotStarted {
+		return
+	}
+	needs, _ := st.node.Needs(s.At)
+	isSettled := func(n *replay.Node) bool { return !s.Status(n).Urgent() && s.Status(n) != replay.NotStarted }
+	needs = slices.DeleteFunc(slices.Clone(needs), isSettled)
+	st.nodes("It waits for", needs)
+	if len(needs) == 0 {
+		st.nodes(stallTitle(s, "It waits for"), stallNodes(s))
+	}
+}
+
+func (st story) replacement() {
+	s := st.s
+	isReplaced := st.op != nil && st.op.Effect() == replay.Replaced
+	if forced := s.Forced(st.node); len(forced) > 0 {
+		st.heading("The replacement is forced by")
+		st.say(themes.Replaced, "  ", s.History().Redactor().Redact(strings.Join(forced, ", ")))
+	} else if isReplaced && !s.Epoch.Format.Narrated {
+		st.say(themes.Muted, "  ", "A "+s.Epoch.Format.Name+" does not say which property forced the replacement.")
+	}
+	if change, ok := analysis.ChangeOf(s.Moment, st.node); ok && s.Epoch.Preview && change.Harm > analysis.Harmless {
+		st.nodes("Required by", analysis.Endangered(change, math.MaxInt))
+	}
+}
+
+// children adds what the run does directly under a parent.
+func (st story) children() {
+	var changed []*replay.Node
+	for id, standing := range st.s.Standings {
+		if standing.Parent == st.node.ID && !st.s.Worst(st.s.Node(int32(id))).Quiet() {
+			changed = append(changed, st.s.Node(int32(id)))
+		}
+	}
+	st.nodes("Under it", changed)
+}
+
+// changes adds what the step changes, and reports whether that is anything.
+func (st story) changes(properties *propertyReader) bool {
+	key, ok := changesOf(st.s, st.op, st.Width)
+	if !ok {
+		return false
+	}
+	b := properties.read(st.s, key)
+	st.addBlock(b)
+	return b.has(0)
+}
+
+func (st story) values(properties *propertyReader) {
+	key := propertyKey{width: st.Width}
+	if st.op != nil {
+		key.before = st.op.Before
+	}
+	key.after = cmp.Or(stateOf(st.s, st.node), key.before)
+	if key.after != nil {
+		st.addBlock(properties.read(st.s, key))
+	}
+}
+
+func (st story) instances() {
+	s := st.s
+	instances := st.node.Instances(s.At)
+	if len(instances) == 1 && s.ID(instances[0]) == "" {
+		return
+	}
+	st.section("Instances", len(instances), func(i int) Row {
+		instance := instances[i]
+		l := draw.Text(themes.Text, fmt.Sprintf("  #%d  %s", instance.Number, s.ID(instance)))
+		l = l.Add(themes.Muted, "  "+words.Instance(s.Moment, instance))
+		if born := instance.Born(); s.History().Step(born).Entry != nil {
+			l = l.Add(themes.Muted, "; since "+s.When(born))
+		}
+		return Row{l, jumpTo(instance.Born(), st.node)}
+	})
+	for _, instance := range instances {
+		if r := instance.State(s.At); r != nil && r.Delete {
+			users := instance.RequiredBy(s.At, math.MaxInt)
+			title := fmt.Sprintf("The delete of #%d is blocked by", instance.Number)
+			st.section(title, len(users), edges(s, users, "may be using it", st.Width))
+		}
+	}
+}

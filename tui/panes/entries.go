@@ -1,0 +1,119 @@
+package panes
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"stacktail/journal/entry"
+	"stacktail/replay"
+	"stacktail/replay/words"
+	"stacktail/themes"
+	"stacktail/tui/draw"
+	"stacktail/tui/scene"
+)
+
+// Entries lists what happened in the epoch. Its cursor is the entry in view.
+type Entries struct{}
+
+// Title implements [Pane].
+func (Entries) Title() string { return "Entries" }
+
+// Compose implements [Pane].
+func (Entries) Compose(s *scene.Scene, c *Content) {
+	c.note = draw.Text(themes.Muted, strconv.Itoa(s.Epoch.Entries()))
+	c.list(s.Epoch.Entries()+1, func(i int) Row {
+		at := s.Epoch.Start + replay.Position(i)
+		return Row{EntryLine(s, at, c.Width), Link{Kind: Entry, At: at, Node: s.History().Step(at).Node}}
+	})
+	c.isTracked, c.chosen = true, int(s.At-s.Epoch.Start)
+}
+
+// EntryLine tells an entry: when it came, which resource it is about and what happened.
+func EntryLine(s *scene.Scene, at replay.Position, width int) draw.Line {
+	const widthWithNumbers = 90
+	marker, nameRole := "  ", themes.Text
+	switch {
+	case at == s.At:
+		marker = "▶ "
+	case at > s.At:
+		nameRole = themes.Muted
+	}
+	l, made := draw.Text(themes.Accent, marker), s.Time(at)
+	if !s.Epoch.Timed || width >= widthWithNumbers {
+		number, digits := "", len(strconv.FormatInt(s.History().Sequence(s.Epoch.End), 10))
+		if at != s.Epoch.Start {
+			number = strconv.FormatInt(s.History().Sequence(at), 10)
+		}
+		l = l.Add(themes.Muted, fmt.Sprintf("%*s  ", digits, number))
+	}
+	if !made.IsZero() {
+		l = l.Add(themes.Muted, made.Format(time.TimeOnly)+"  ")
+	}
+	name, what := tell(s, at)
+	if name != "" {
+		const usualName = 20
+		start, room := l.Width(), width-l.Width()
+		l = l.Add(nameRole, draw.Shorten(name, room*2/3)+"  ").PadTo(start + min(usualName, room/3) + draw.Gutter)
+	}
+	return l.Join(what)
+}
+
+// tell returns the name of an entry's resource, if it has one, and what happened.
+func tell(s *scene.Scene, at replay.Position) (name string, what draw.Line) {
+	text, step := words.Entry(s.History(), at), s.History().Step(at)
+	role, _ := scene.MarkOf(text.Severity)
+	if at > s.At {
+		role = themes.Muted
+	}
+	if step.Operation != nil && step.Operation.Planned && text.Severity == entry.Info {
+		return text.Name, draw.Text(role, plannedPhrase(step.Entry, text))
+	}
+	phrase := phraseOf(step.Entry, text, s.History().At(at).Epoch)
+	isPlanComplete := s.Epoch.Preview && text.Note == string(entry.Succeeded) && step.Entry.Kind == entry.Summary
+	if text.Note != "" && !isPlanComplete {
+		phrase += ": " + text.Note
+	}
+	return text.Name, draw.Text(role, phrase)
+}
+
+func plannedPhrase(e *entry.Entry, text words.EntryText) string {
+	switch {
+	case e.Kind == entry.Begin:
+		return "checking"
+	case e.Op == entry.Same:
+		return "no change planned"
+	default:
+		return text.Op + " planned"
+	}
+}
+
+// phraseOf takes a nil entry for the start of an epoch.
+func phraseOf(e *entry.Entry, text words.EntryText, epoch *replay.Epoch) string {
+	verb := text.Kind
+	switch {
+	case e == nil || e.Kind == entry.Message:
+	case text.Severity == entry.Error:
+		verb = words.Name(replay.Failed)
+	case e.Kind == entry.Prelude:
+		return "the " + words.Title(epoch) + " began"
+	case e.Kind == entry.End:
+		return "the " + words.Title(epoch) + " ended"
+	case e.Kind == entry.Begin && text.Op == "":
+		return "a step began"
+	case e.Kind == entry.Outputs:
+		return "outputs set"
+	case e.Op == entry.Same && e.Kind == entry.Begin:
+		return "checking"
+	case e.Op == entry.Same && e.Kind == entry.Success:
+		return words.Name(replay.Unchanged)
+	case e.Kind == entry.Begin:
+		verb = "began"
+	case e.Kind == entry.Success || e.Kind == entry.Refreshed:
+		verb = "done"
+	case e.Kind == entry.Note && text.Op != "":
+		verb = "noted"
+	}
+	return strings.TrimSpace(text.Op + " " + verb)
+}

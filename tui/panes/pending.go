@@ -1,0 +1,155 @@
+package panes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"stacktail/journal/plain"
+	"stacktail/replay"
+	"stacktail/replay/words"
+	"stacktail/themes"
+	"stacktail/tui/draw"
+	"stacktail/tui/scene"
+)
+
+// Pending lists what is running, oldest first, and then what is left to do.
+type Pending struct{}
+
+// Title implements [Pane].
+func (Pending) Title() string { return "Pending" }
+
+// pendingWork is what Pending lists, in its order.
+type pendingWork struct {
+	running []*replay.Operation
+	// stuck was left by another run, or awaits its provider.
+	stuck     []*replay.Node
+	copies    []*replay.Instance
+	unstarted []*replay.Node
+}
+
+func pendingWorkOf(s *scene.Scene) pendingWork {
+	w := pendingWork{running: s.Unfinished(), copies: s.LeftBehind()}
+	for _, id := range s.Urgent {
+		node := s.Node(id)
+		if status := s.Status(node); status == replay.Interrupted || status == replay.Awaited {
+			if op := s.Subject(node); op == nil || s.Outcome(op) != replay.Abandoned {
+				w.stuck = append(w.stuck, node)
+			}
+		}
+	}
+	if s.Count(replay.NotStarted) > 0 {
+		w.unstarted = s.With(replay.NotStarted)
+	}
+	return w
+}
+
+func (w pendingWork) nodes() (nodes []*replay.Node) {
+	for _, op := range w.running {
+		nodes = append(nodes, op.Node)
+	}
+	nodes = append(nodes, w.stuck...)
+	for _, old := range w.copies {
+		nodes = append(nodes, old.Node)
+	}
+	return append(nodes, w.unstarted...)
+}
+
+// Compose implements [Pane].
+func (Pending) Compose(s *scene.Scene, c *Content) {
+	w := pendingWorkOf(s)
+	nodes := w.nodes()
+	c.note, c.empty = w.note(s), "nothing is running"
+	if quiet := quietFor(s); quiet != "" {
+		c.empty += "; " + quiet
+	}
+	if !s.Closed() {
+		c.needed = max(1, len(nodes)-len(w.unstarted))
+	}
+	column := nodeNames(s, nodes, len("+ "), c.Width)
+	firstCopy := len(w.running) + len(w.stuck)
+	c.list(len(nodes), func(i int) Row {
+		var status replay.Status
+		var standing draw.Line
+		switch {
+		case i < len(w.running):
+			status, standing = runningStanding(s, w.running[i])
+		case i >= firstCopy && i < firstCopy+len(w.copies):
+			status, standing = replay.OldCopy, oldCopyStanding(s, w.copies[i-firstCopy])
+		default:
+			status, standing = s.Status(nodes[i]), s.Standing(nodes[i])
+		}
+		l := column.add(scene.Marked("", status), themes.Text, i)
+		return Row{l.Join(standing), Link{Kind: Resource, Node: nodes[i]}}
+	})
+
+	// Unless it has the keys, the pane stays on the oldest operations.
+	c.isTracked, c.chosen = true, -1
+	if c.Focused {
+		c.chosen = slices.Index(nodes, s.Selected)
+		if c.cursor < len(nodes) && nodes[c.cursor] == s.Selected {
+			c.chosen = c.cursor // A resource can have two rows.
+		}
+	}
+}
+
+func (w pendingWork) note(s *scene.Scene) draw.Line {
+	var parts []string
+	count := func(n int, what string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", what))
+		}
+	}
+	running, unstarted := words.Name(replay.Running), words.Status(s.Moment, replay.NotStarted)
+	if s.Closed() {
+		running = words.Name(replay.Interrupted)
+	}
+	if s.Stall().Waiting != nil {
+		unstarted = "waiting (inferred)"
+	}
+	count(len(w.running), running)
+	count(len(w.stuck), "unfinished")
+	if terms := s.Epoch.Terms(); len(w.copies) > 0 {
+		parts = append(parts, plain.Count(len(w.copies), terms.OldCopy, terms.OldCopies))
+	}
+	count(len(w.unstarted), unstarted)
+	l := draw.Text(themes.Muted, strings.Join(parts, ", "))
+	if quiet := quietFor(s); quiet != "" && len(parts) > 0 {
+		l = l.Add(themes.Muted, "; ").Add(themes.Updated, quiet)
+	}
+	return l
+}
+
+func quietFor(s *scene.Scene) string {
+	// Shorter silences are normal, and a count of them would never rest.
+	const notable = 2 * time.Second
+	if !s.IsUnfolding() || s.Quiet < notable {
+		return ""
+	}
+	return "quiet for " + plain.Duration(s.Quiet.Truncate(time.Second))
+}
+
+func runningStanding(s *scene.Scene, op *replay.Operation) (replay.Status, draw.Line) {
+	status, l := replay.Running, draw.Text(themes.Running, op.Doing()+" ").Join(s.Age(op))
+	if s.Closed() {
+		status, l = replay.Interrupted, draw.Text(themes.Warning, "interrupted while "+op.Doing())
+	}
+	if waiters := s.Waiters(op); waiters != "" {
+		l = l.Add(themes.Text, ", "+waiters)
+	}
+	return status, l.Add(themes.Muted, "  "+s.LatestMessage(op))
+}
+
+func oldCopyStanding(s *scene.Scene, old *replay.Instance) draw.Line {
+	const named = 2
+	l, separator := draw.Text(themes.Replaced, s.Epoch.Terms().OldCopy+" awaits delete"), ", blocked by "
+	for i, user := range old.RequiredBy(s.At, named+1) {
+		name := words.Label(s.Moment, user.Instance)
+		if i == named {
+			name = "…"
+		}
+		l, separator = l.Add(themes.Muted, separator+name), ", "
+	}
+	return l
+}

@@ -1,0 +1,246 @@
+package panes
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"stacktail/journal/entry"
+	"stacktail/replay"
+	"stacktail/replay/words"
+	"stacktail/themes"
+	"stacktail/tui/draw"
+	"stacktail/tui/scene"
+)
+
+// Resources is the tree of what the run changes. Its cursor is the selection.
+type Resources struct {
+	// OnUnchanged is true while the cursor is on the row that stands for the unchanged resources.
+	OnUnchanged bool
+
+	filter        filter
+	showUnchanged bool
+	folding       folding
+
+	history  *replay.History
+	builder  treeBuilder
+	outline  outline
+	outlined outlineKey
+	// nameWidths is indexed by node ID, and holds 0 for a name that has not been measured.
+	nameWidths []int32
+}
+
+// Title implements [Pane].
+func (*Resources) Title() string { return "Resources" }
+
+// Filter is the text that the list is filtered by.
+func (r *Resources) Filter() string { return r.filter.text }
+
+// SetFilter keeps the resources that match every word of text.
+func (r *Resources) SetFilter(text string) { r.filter.set(text) }
+
+// PrepareFilter reads the names ahead, so that the first letter that is typed is answered at once.
+func (r *Resources) PrepareFilter(s *scene.Scene) {
+	r.outlineOf(s)
+	r.filter.prepare(s.Overview)
+}
+
+// ToggleUnchanged shows or hides the quiet resources.
+func (r *Resources) ToggleUnchanged() { r.showUnchanged, r.OnUnchanged = !r.showUnchanged, false }
+
+// First returns the listed resource that most needs a person, or nil.
+func (r *Resources) First(s *scene.Scene) *replay.Node {
+	if first := r.outlineOf(s).first; first >= 0 {
+		return s.Node(first)
+	}
+	return nil
+}
+
+// IsOnParent reports whether the selected row has children.
+func (r *Resources) IsOnParent(s *scene.Scene) bool {
+	o := r.outlineOf(s)
+	row := r.rowOf(s.Selected)
+	return row >= 0 && o.branchAt(row).descendants > 0
+}
+
+// ToggleFold folds or unfolds the selected row or, if that has no children, its parent. It returns which, or nil.
+func (r *Resources) ToggleFold(s *scene.Scene) *replay.Node {
+	o := r.outlineOf(s)
+	row := r.rowOf(s.Selected)
+	if row < 0 {
+		return nil
+	}
+	id := o.branchAt(row).id
+	if o.branchAt(row).descendants == 0 {
+		id = r.builder.parentOf(id)
+	}
+	if id < 0 {
+		return nil
+	}
+	if r.folding.chosen == nil {
+		r.folding.chosen = map[string]bool{}
+	}
+	r.folding.chosen[s.Node(id).URN(s.At)] = !o.isFolded(row)
+	r.outlined = outlineKey{}
+	return s.Node(id)
+}
+
+// ToggleAllFolds unfolds every parent if any is folded, and otherwise folds them all.
+// It returns the resource that takes the place of the pinned one.
+func (r *Resources) ToggleAllFolds(s *scene.Scene) *replay.Node {
+	o := r.outlineOf(s)
+	fold, pinned := len(o.rows) == len(o.branches), s.Pinned
+	for fold && r.rowOf(pinned) >= 0 && r.builder.parentOf(pinned.ID) >= 0 {
+		pinned = s.Node(r.builder.parentOf(pinned.ID))
+	}
+	r.folding, r.outlined = folding{all: &fold}, outlineKey{}
+	return pinned
+}
+
+// NameRoom is the width that the names need, with their indents. Folds do not change it.
+func (r *Resources) NameRoom(s *scene.Scene) int {
+	o, widest := r.outlineOf(s), 0
+	r.nameWidths = append(r.nameWidths, make([]int32, len(s.Standings)-len(r.nameWidths))...)
+	for _, hop := range s.Renames()[:min(len(s.Renames()), measuredNames)] {
+		r.nameWidths[hop.Node.ID] = 0
+	}
+	for _, b := range o.branches {
+		if r.nameWidths[b.id] == 0 {
+			r.nameWidths[b.id] = int32(draw.Width(nameOf(s, b)))
+		}
+		widest = max(widest, indentOf(b)+len("+ ")+int(r.nameWidths[b.id]))
+	}
+	return widest
+}
+
+func indentOf(b branch) int {
+	const deepest = 6
+	return 2 * min(int(b.depth), deepest)
+}
+
+// nameOf leaves out the part of a name that its parent's row shows.
+func nameOf(s *scene.Scene, b branch) string {
+	if b.depth > 0 {
+		return s.Node(b.id).LeafName(s.At)
+	}
+	return s.Node(b.id).Name(s.At)
+}
+
+// Compose implements [Pane].
+func (r *Resources) Compose(s *scene.Scene, c *Content) {
+	o := r.outlineOf(s)
+	c.note, c.empty = draw.Text(themes.Muted, fmt.Sprintf("%d of %d", o.shown, o.present)), "no resources yet"
+	if !r.filter.empty() {
+		c.note, c.empty = c.note.Add(themes.Accent, "  /"+r.filter.text), "nothing matches; esc clears the filter"
+	}
+	nameAt := func(row int) string { return nameOf(s, o.branchAt(row)) }
+	column := names{len(o.rows), nameAt, edgeFor(r.NameRoom(s), c.Width)}
+	c.list(len(o.rows), func(row int) Row { return r.row(s, row, column, c.Width) })
+	c.isTracked, c.keepsCursor, c.chosen = true, true, r.rowOf(s.Selected)
+
+	var hidden []string
+	leaveOut := func(count int, status replay.Status) {
+		switch count {
+		case 0:
+		case s.Count(status):
+			hidden = append(hidden, fmt.Sprint(count, " ", words.Name(status)))
+		default:
+			hidden = append(hidden, fmt.Sprint(count, " more ", words.Name(status)))
+		}
+	}
+	leaveOut(o.unchanged, replay.Unchanged)
+	leaveOut(o.untouched, replay.Idle)
+	if len(hidden) > 0 {
+		c.add(Row{draw.Text(themes.Muted, "▸ "+strings.Join(hidden, ", ")), Link{Kind: Unchanged}})
+		if r.OnUnchanged {
+			c.chosen = len(o.rows)
+		}
+	}
+}
+
+func (r *Resources) row(s *scene.Scene, row int, column names, width int) Row {
+	b := r.outline.branchAt(row)
+	node, indent := s.Node(b.id), strings.Repeat(" ", indentOf(b))
+	status := s.Status(node)
+	l, standing := scene.Marked(indent, status), s.Standing(node)
+	if b.descendants > 0 {
+		mark := "▾ "
+		if r.outline.isFolded(row) {
+			mark = "▸ "
+		}
+		status = s.Worst(node)
+		l, standing = draw.Text(scene.RoleOf(status), indent+mark), r.parentStanding(s, row)
+	}
+	role := themes.Text
+	switch {
+	case needsAPerson(status) && b.descendants == 0:
+		role = scene.RoleOf(status)
+	case status == replay.NotStarted:
+		role = themes.Muted
+	}
+	l = column.add(l, role, row).Join(standing)
+	return Row{withType(l, s, node, column.edge, width), Link{Kind: Resource, Node: node}}
+}
+
+// withType ends a row with its resource's type, where there is room to spare and the name does not say it.
+func withType(l draw.Line, s *scene.Scene, node *replay.Node, nameEdge, width int) draw.Line {
+	const roomForStandings, roomForTypes = 26, 14
+	typ, room := node.Type(s.At), width-nameEdge-roomForStandings
+	if room < roomForTypes || strings.Contains(node.Name(s.At), typ) {
+		return l
+	}
+	// The end of a type says the most, so its package and then its module give way.
+	for draw.Width(typ) > room && strings.Contains(typ, ":") {
+		_, typ, _ = strings.Cut(typ, ":")
+	}
+	if l.Width()+draw.Gutter+draw.Width(typ) > width {
+		return l
+	}
+	return l.PadTo(width-draw.Width(typ)).Add(themes.Muted, typ)
+}
+
+// parentStanding totals what is under a parent, after its own standing if that is news.
+func (r *Resources) parentStanding(s *scene.Scene, row int) (l draw.Line) {
+	o := &r.outline
+	node := s.Node(o.branchAt(row).id)
+	var counts byStatus[int]
+	done, total := 0, 0
+	for _, b := range o.branches[o.rows[row]+1:][:o.branchAt(row).descendants] {
+		if standing := s.Standings[b.id]; !standing.Status.Quiet() && standing.Role != entry.Folder {
+			counts[standing.Status]++
+			total++
+			if standing.Done() {
+				done++
+			}
+		}
+	}
+	separator := ""
+	if status := s.Status(node); total == 0 || !status.Quiet() && (isReal(s, node) || counts[status] == 0) {
+		l, separator = s.Standing(node), "; under it, "
+		if worst := s.Worst(node); needsAPerson(worst) && worst != status {
+			return l
+		}
+	} else if done < total && !s.Epoch.Preview {
+		l = l.Add(themes.Text, fmt.Sprintf("%d/%d  ", done, total))
+	}
+	for _, status := range replay.Statuses() {
+		if counts[status] > 0 {
+			l = l.Add(themes.Muted, separator).Add(scene.RoleOf(status), countOf(s, counts[status], status))
+			separator = ", "
+		}
+	}
+	return l
+}
+
+func countOf(s *scene.Scene, count int, status replay.Status) string {
+	if status == replay.OldCopy {
+		return fmt.Sprint(count, " with ", words.WithArticle(s.Epoch.Terms().OldCopy))
+	}
+	return fmt.Sprint(count, " ", words.Status(s.Moment, status))
+}
+
+// isReal reports whether the node's step is on a thing in a cloud, and not on a mere grouping.
+func isReal(s *scene.Scene, node *replay.Node) bool {
+	op := s.Subject(node)
+	return op != nil && cmp.Or(op.After, op.Before, new(entry.Resource)).Custom
+}

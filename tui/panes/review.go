@@ -1,0 +1,102 @@
+package panes
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"stacktail/journal/entry"
+	"stacktail/journal/plain"
+	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
+	"stacktail/themes"
+	"stacktail/tui/draw"
+	"stacktail/tui/scene"
+)
+
+// Review shows what a run destroys and what depends on that, and then one diff of all its changes.
+type Review struct {
+	properties propertyReader
+	// changes are those of overview, the most harmful first.
+	overview *replay.Overview
+	changes  []analysis.Change
+}
+
+// Title implements [Pane].
+func (*Review) Title() string { return "Review" }
+
+// Destroyed lists the changes that destroy something, the gravest first.
+func (r *Review) Destroyed(s *scene.Scene) []analysis.Change {
+	if r.overview != s.Overview {
+		r.overview, r.changes = s.Overview, analysis.Changes(s.Moment)
+	}
+	if i := slices.IndexFunc(r.changes, func(c analysis.Change) bool { return c.Harm == analysis.Harmless }); i >= 0 {
+		return r.changes[:i]
+	}
+	return r.changes
+}
+
+// Compose implements [Pane].
+func (r *Review) Compose(s *scene.Scene, c *Content) {
+	destroyed := r.Destroyed(s)
+	changes := r.changes
+	c.subject = fmt.Sprint(s.Epoch.Number)
+	c.note, c.empty = draw.Text(themes.Muted, plain.Count(len(changes), "change", "changes")), "nothing changes"
+	if len(changes) == 0 {
+		return
+	}
+	if len(destroyed) > 0 {
+		title := "Destroyed or replaced"
+		if s.Epoch.Preview {
+			title = "To be destroyed or replaced"
+		}
+		c.add(Row{Line: draw.Text(themes.Warning, fmt.Sprintf("%s (%d)", title, len(destroyed)))})
+		c.blockList(len(destroyed), func(i int) *block {
+			return blockOf(changeTitle(s, destroyed[i], c.Width), endangered(s, destroyed[i], c.Width))
+		})
+	}
+	c.heading(fmt.Sprintf("All changes (%d)", len(changes)))
+	r.properties.age()
+	// Each change is two items, so that a large diff stays the block that its reader keeps.
+	c.blockList(2*len(changes), func(i int) *block {
+		change := changes[i/2]
+		if i%2 == 0 {
+			return blockOf(changeTitle(s, change, c.Width))
+		}
+		key, ok := changesOf(s, change.Operation, c.Width)
+		if !ok {
+			return blockOf()
+		}
+		key.layout, key.withOutputs = asBareDiff, key.withOutputs && change.Operation.Op == entry.Refresh
+		return r.properties.read(s, key)
+	})
+}
+
+// changeTitle takes as many rows as it needs, since the reason for a replacement must not be cut.
+func changeTitle(s *scene.Scene, change analysis.Change, width int) iter.Seq[Row] {
+	node := change.Node
+	link, standing := Link{Kind: Resource, Node: node}, s.Standing(node)
+	l := scene.Marked("", s.Status(node)).Add(themes.Text, draw.Shorten(node.Name(s.At), width-len("+ ")))
+	if l.Width()+draw.Gutter+standing.Width() > width {
+		return concat(rowsOf(Row{l, link}), prose(s.RoleOfNode(node), "    ", standing.String(), width))
+	}
+	edge := l.Width() + draw.Gutter
+	return rowsOf(Row{withType(l.PadTo(edge).Join(standing), s, node, 0, width), link})
+}
+
+func endangered(s *scene.Scene, change analysis.Change, width int) iter.Seq[Row] {
+	const named = 8
+	users := analysis.Endangered(change, len(s.Standings))
+	if len(users) == 0 {
+		return prose(themes.Muted, "    ", "nothing is known to require it", width)
+	}
+	list := plain.Some(len(users), named, func(i int) string {
+		name := users[i].Name(s.At)
+		if status := s.Status(users[i]); status == replay.Deleted || status == replay.Replaced {
+			name += " (" + words.Status(s.Moment, status) + ")"
+		}
+		return name
+	})
+	return prose(themes.Text, "    ", "required by "+list, width)
+}

@@ -1,0 +1,158 @@
+package panes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"stacktail/journal/plain"
+	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
+	"stacktail/themes"
+	"stacktail/tui/draw"
+	"stacktail/tui/scene"
+)
+
+// Timeline draws each operation once against the axis of the epoch, the critical path first.
+type Timeline struct{}
+
+// Title implements [Pane].
+func (Timeline) Title() string { return "Timeline" }
+
+type chart struct {
+	*analysis.Timing
+	// left is the width of the labels, and columns that of the axis.
+	left, columns int
+}
+
+// Compose implements [Pane].
+func (Timeline) Compose(s *scene.Scene, c *Content) {
+	const slowestNamed, narrowestLabels = 5, 20
+	if s.Epoch.Preview {
+		c.empty = words.WithArticle(words.Title(s.Epoch)) + " runs no operations"
+		return
+	}
+	t := analysis.Time(s.Moment, s.Present)
+	c.empty = "no operation has begun"
+	if len(t.Operations) == 0 {
+		return
+	}
+	c.note = draw.Text(themes.Text, words.Length(t.Epoch, t.Elapsed)).Add(themes.Muted, "  "+words.Load(t))
+	if !t.Epoch.Timed {
+		c.note = c.note.Add(themes.Muted, "; with no clock, the axis is entries")
+	}
+	ordered := criticalFirst(t)
+	lengthWidth := len(words.Length(t.Epoch, t.Elapsed)) + draw.Gutter + 1
+	column := newNames(len(ordered), func(i int) string { return ordered[i].Node.Name(s.At) }, len("* + "), c.Width)
+	column.edge = max(min(column.edge, c.Width*2/5), narrowestLabels-lengthWidth)
+	ch := chart{Timing: t, left: column.edge + lengthWidth, columns: max(1, c.Width-column.edge-lengthWidth)}
+	c.header = append([]draw.Line{ch.concurrency()}, ch.axis()...)
+
+	critical, title := len(t.CriticalPath), "Critical path"
+	if t.Inferred {
+		title += ", inferred from the order of events"
+	}
+	c.section(title, critical, func(i int) Row { return ch.bar(ordered[i], column, i) })
+	if slowest := t.Slowest(slowestNamed); len(slowest) > 0 {
+		c.heading("Slowest")
+		c.say(themes.Text, "  ", plain.Some(len(slowest), slowestNamed, func(i int) string {
+			return slowest[i].Node.Name(s.At) + " " + words.Length(t.Epoch, t.Took(slowest[i]))
+		}))
+	}
+	if others := len(ordered) - critical; others > 0 {
+		c.heading(fmt.Sprintf("Other operations (%d)", others))
+		c.list(others, func(i int) Row { return ch.bar(ordered[critical+i], column, critical+i) })
+	}
+}
+
+// criticalFirst relies on both lists being in the order of their begins.
+func criticalFirst(t *analysis.Timing) []*replay.Operation {
+	ordered, path := slices.Grow(slices.Clone(t.CriticalPath), len(t.Operations)), t.CriticalPath
+	for _, op := range t.Operations {
+		for len(path) > 0 && path[0].Begin < op.Begin {
+			path = path[1:]
+		}
+		if len(path) == 0 || path[0] != op {
+			ordered = append(ordered, op)
+		}
+	}
+	return ordered
+}
+
+// concurrency shows how many operations ran at once, and shades the periods in which none did.
+func (ch chart) concurrency() draw.Line {
+	levels, peaks := []rune("░▁▂▃▄▅▆▇█"), ch.Concurrency(ch.columns)
+	l, highest := draw.Text(themes.Muted, "running; ░ idle").Cut(ch.left).PadTo(ch.left), max(1, slices.Max(peaks))
+	for _, peak := range peaks {
+		role := themes.Running
+		if peak == 0 {
+			role = themes.Border
+		}
+		l = l.Repeat(role, string(levels[(peak*(len(levels)-1)+highest-1)/highest]), 1)
+	}
+	return l
+}
+
+// axis returns a row of labels over a rule with ticks.
+func (ch chart) axis() []draw.Line {
+	labels, rule := draw.Line(nil).PadTo(ch.left), draw.Line(nil).PadTo(ch.left)
+	for tick, step := replay.Ticks(0), ch.tickStep(); tick <= ch.Elapsed; tick += step {
+		x, label := ch.left+ch.Column(tick, ch.columns), fmt.Sprint(tick)
+		if ch.Epoch.Timed && tick > 0 {
+			label = strings.Replace(plain.Duration(time.Duration(tick)*time.Millisecond), ".0s", "s", 1)
+		}
+		rule = rule.Repeat(themes.Border, "─", x-rule.Width()).Add(themes.Muted, "┬")
+		if x+len(label) <= ch.left+ch.columns {
+			labels = labels.PadTo(x).Add(themes.Muted, label)
+		}
+	}
+	return []draw.Line{labels, rule.Repeat(themes.Border, "─", ch.left+ch.columns-rule.Width())}
+}
+
+// tickStep is the least round length that leaves room for its labels.
+func (ch chart) tickStep() replay.Ticks {
+	const columnsPerTick, second, minute = 10, 1000, 60_000
+	least := ch.Elapsed * columnsPerTick / replay.Ticks(ch.columns)
+	steps := []replay.Ticks{1, 2, 5}
+	if ch.Epoch.Timed {
+		steps = []replay.Ticks{
+			100, 200, 500, second, 2 * second, 5 * second, 10 * second, 15 * second, 30 * second,
+			minute, 2 * minute, 5 * minute, 10 * minute, 15 * minute, 30 * minute, 60 * minute, 120 * minute,
+		}
+	}
+	for scale := replay.Ticks(1); ; scale *= 10 {
+		for _, step := range steps {
+			if step*scale >= least {
+				return step * scale
+			}
+		}
+	}
+}
+
+func (ch chart) bar(op *replay.Operation, column names, index int) Row {
+	status, at := op.Effect(), op.End
+	switch ch.Outcome(op) {
+	case replay.InProgress:
+		status, at = replay.Running, op.Begin
+	case replay.Abandoned:
+		status, at = replay.Interrupted, op.Begin
+	case replay.Errored:
+		status = replay.Failed
+	case replay.Deferred:
+		status = replay.Awaited
+	case replay.Succeeded:
+	}
+	mark, glyph := "  ", "━"
+	if ch.IsCritical(op) {
+		mark, glyph = "◆ ", "█"
+	}
+	took := words.Length(ch.Epoch, ch.Took(op)) + " "
+	l := column.add(draw.Text(themes.Accent, mark).Join(scene.Marked("", status)), themes.Text, index)
+	l = l.PadTo(ch.left-len(took)).Add(themes.Muted, took)
+	from, to := ch.Extent(op, ch.Elapsed)
+	first := ch.Column(from, ch.columns)
+	l = l.PadTo(ch.left+first).Bar(scene.RoleOf(status), glyph, ch.Column(to, ch.columns)-first)
+	return Row{l, jumpTo(at, op.Node)}
+}

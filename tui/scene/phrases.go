@@ -1,0 +1,181 @@
+package scene
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"stacktail/journal/entry"
+	"stacktail/journal/plain"
+	"stacktail/replay"
+	"stacktail/replay/analysis"
+	"stacktail/replay/words"
+	"stacktail/themes"
+	"stacktail/tui/draw"
+)
+
+// RoleOf is the look of a status.
+func RoleOf(status replay.Status) themes.Role {
+	switch status {
+	case replay.Created, replay.Imported:
+		return themes.Created
+	case replay.Updated, replay.Drifted:
+		return themes.Updated
+	case replay.Replaced, replay.OldCopy, replay.AwaitingReplacement, replay.Renamed, replay.Retained:
+		return themes.Replaced
+	case replay.Deleted, replay.CleanedUp, replay.Gone:
+		return themes.Deleted
+	case replay.Running:
+		return themes.Running
+	case replay.Interrupted, replay.Awaited:
+		return themes.Warning
+	case replay.Failed, replay.NotRecreated:
+		return themes.Error
+	default:
+		return themes.Muted
+	}
+}
+
+// RoleOfNode is the look of a node's status, or a warning if a preview would delete it before replacing it.
+func (s *Scene) RoleOfNode(node *replay.Node) themes.Role {
+	if s.Epoch.Preview && s.Status(node) == replay.Replaced && s.DeletesFirst(node) {
+		return themes.Warning
+	}
+	return RoleOf(s.Status(node))
+}
+
+// MarkOf is the look and the glyph of a severity.
+func MarkOf(severity entry.Severity) (role themes.Role, glyph string) {
+	switch severity {
+	case entry.Error:
+		return themes.Error, "✖"
+	case entry.Warning:
+		return themes.Warning, "⚠"
+	default:
+		return themes.Muted, "·"
+	}
+}
+
+// Marked starts a line with the glyph of a status.
+func Marked(indent string, status replay.Status) draw.Line {
+	return draw.Text(RoleOf(status), indent+words.Glyph(status)+" ")
+}
+
+// Time is when the entry at a position was made, or the zero time if it has no clock.
+func (s *Scene) Time(at replay.Position) time.Time {
+	if clock := s.History().Step(at).Clock; clock != 0 && s.History().At(at).Epoch.Timed {
+		return time.UnixMilli(clock)
+	}
+	return time.Time{}
+}
+
+// When names an entry by its time or else its number, and says so if it is of another run.
+func (s *Scene) When(at replay.Position) string {
+	epoch, made := s.History().At(at).Epoch, s.Time(at)
+	name := fmt.Sprintf("entry %d", s.History().Sequence(at))
+	switch {
+	case !made.IsZero() && epoch == s.Epoch:
+		return made.Format(time.TimeOnly)
+	case !made.IsZero() && epoch.Preview && epoch.Number == s.Epoch.Number-1:
+		return made.Format(time.TimeOnly) + ", in the " + words.Title(epoch)
+	case !made.IsZero():
+		return made.Format(time.DateTime)
+	case at == epoch.Start:
+		name = "the start"
+	}
+	if epoch != s.Epoch {
+		name += fmt.Sprintf(" of epoch %d", epoch.Number)
+	}
+	return name
+}
+
+// Length gives whole seconds of what is still growing, since fractions would only flicker.
+func (s *Scene) Length(ticks replay.Ticks, growing bool) string {
+	if growing && s.Epoch.Timed {
+		ticks -= ticks % 1000
+	}
+	return words.Length(s.Epoch, ticks)
+}
+
+// Age says how long a running operation has run and how long it usually does, and stands out when it is far over.
+func (s *Scene) Age(op *replay.Operation) draw.Line {
+	from, to := s.Extent(op, s.Clock)
+	age := s.Length(to-from, true)
+	if !s.Epoch.Timed {
+		return draw.Text(themes.Muted, "since "+s.When(op.Begin))
+	}
+	usual, known := s.Past.Usual(s.Moment, op)
+	if !known {
+		return draw.Text(themes.Running, age)
+	}
+	usually := ", usually " + Roughly(usual)
+	if analysis.IsFarOver(time.Duration(to-from)*time.Millisecond, usual) {
+		return draw.Text(themes.Warning, age+usually+" ⚠")
+	}
+	return draw.Text(themes.Running, age).Add(themes.Muted, usually)
+}
+
+// Roughly writes an estimate no more exactly than it deserves: "40s", "3m".
+func Roughly(d time.Duration) string {
+	switch {
+	case d < 90*time.Second:
+		return fmt.Sprintf("%.0fs", max(1, d.Seconds()))
+	case d < time.Hour:
+		return fmt.Sprintf("%.0fm", d.Minutes())
+	default:
+		return plain.Duration(d)
+	}
+}
+
+// Waiters says how many resources are behind op, or is empty.
+func (s *Scene) Waiters(op *replay.Operation) string {
+	const most = 99
+	count, counted := s.waiters[op]
+	if !counted {
+		count = len(analysis.Waiters(s.Overview, op, most+1))
+		s.waiters[op] = count
+	}
+	word := "blocked"
+	if s.Outcome(op) == replay.InProgress {
+		word = "waiting"
+	}
+	inferred := len(s.stall.Waiting)
+	switch {
+	case inferred > count && len(s.stall.Running) == 1 && s.stall.Running[0] == op:
+		return fmt.Sprintf("%d waiting (inferred)", inferred)
+	case count > most:
+		return fmt.Sprintf("%d+ %s", most, word)
+	case count > 0:
+		return fmt.Sprintf("%d %s", count, word)
+	case inferred > 0 && word == "waiting":
+		return fmt.Sprintf("up to %d waiting (inferred)", inferred)
+	default:
+		return ""
+	}
+}
+
+// Standing says where a resource stands, and what follows from that.
+func (s *Scene) Standing(node *replay.Node) draw.Line {
+	status, op := s.Status(node), s.Subject(node)
+	l := draw.Text(s.RoleOfNode(node), words.Describe(s.Overview, node))
+	if hops := node.Hops(s.At); status == replay.Renamed && len(hops) > 0 && !s.Epoch.Preview {
+		return l.Add(themes.Muted, " from "+hops[len(hops)-1].FromName())
+	}
+	if op == nil || op.Planned || status.Quiet() {
+		return l
+	}
+	from, to := s.Extent(op, 0)
+	tookTime := s.Epoch.Timed && op.End <= s.At && to > from
+	switch {
+	case status == replay.Running:
+		l = l.Add(themes.Text, " ").Join(s.Age(op))
+	case tookTime && status == replay.Failed:
+		l = l.Add(themes.Muted, " after "+s.Length(to-from, false))
+	case tookTime && slices.Contains([]replay.Status{replay.Created, replay.Updated, replay.Deleted}, status):
+		l = l.Add(themes.Muted, " in "+s.Length(to-from, false))
+	}
+	if status.Urgent() && s.Waiters(op) != "" {
+		l = l.Add(themes.Text, ", "+s.Waiters(op))
+	}
+	return l
+}
