@@ -2,6 +2,8 @@ package journal
 
 import (
 	"bytes"
+	"maps"
+	"reflect"
 	"slices"
 
 	json "github.com/goccy/go-json"
@@ -98,20 +100,47 @@ func wasChanged(engine entry.Engine, old, r *entry.Resource) (changed, known boo
 	if old.Modified != 0 || r.Modified != 0 {
 		return old.Modified != r.Modified, true
 	}
-	oldInputs, oldErr := compactInputs(engine, old)
-	inputs, err := compactInputs(engine, r)
+	oldInputs, _, oldErr := engine.Properties(old)
+	inputs, _, err := engine.Properties(r)
 	known = oldErr == nil && err == nil
-	return known && !bytes.Equal(oldInputs, inputs), known
+	if !known || bytes.Equal(oldInputs, inputs) {
+		return false, known
+	}
+	return !reflect.DeepEqual(substanceOf(oldInputs), substanceOf(inputs)), true
 }
 
-func compactInputs(engine entry.Engine, r *entry.Resource) ([]byte, error) {
-	inputs, _, err := engine.Properties(r)
-	if err != nil || len(inputs) == 0 {
-		return nil, err
+// substanceOf decodes JSON without its empty members, which a provider writes now one way and now another.
+func substanceOf(text []byte) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value) // A resource may have no inputs.
+	return withoutEmpty(value)
+}
+
+// withoutEmpty returns nil for a value that is empty.
+func withoutEmpty(value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		for name, member := range v {
+			v[name] = withoutEmpty(member)
+		}
+		maps.DeleteFunc(v, func(_ string, member any) bool { return member == nil })
+		if len(v) == 0 {
+			return nil
+		}
+	case []any:
+		for i, element := range v {
+			v[i] = withoutEmpty(element)
+		}
+		if len(v) == 0 {
+			return nil
+		}
+	case string:
+		if v == "" {
+			return nil
+		}
 	}
-	var compact bytes.Buffer
-	err = json.Compact(&compact, inputs)
-	return compact.Bytes(), err
+	return value
 }
 
 // wasAmended reports whether a resource that no provider has changed needs to be shown anew.

@@ -106,8 +106,9 @@ type operation struct {
 	number int64
 }
 
+// is takes an operation on the same URN. Only a delete keeps its ID: the others get theirs while still pending.
 func (o operation) is(p entry.Pending) bool {
-	return o.Type == p.Type && o.Resource.ID == p.Resource.ID
+	return o.Type == p.Type && (p.Type != entry.Delete.Pending() || o.Resource.ID == p.Resource.ID)
 }
 
 func groupByURN(resources []*entry.Resource) map[string][]*entry.Resource {
@@ -177,6 +178,9 @@ func (s *stateSeries) comparePending(change *entry.StateChange) (begun []entry.P
 		delete(s.running, urn)
 	}
 	for _, p := range change.Part.Pending {
+		if p.Type == entry.Delete.Pending() && p.Resource.PendingReplacement && !p.Resource.Delete {
+			continue // It is done: the mark may be saved a moment before the operation is cleared.
+		}
 		urn := p.Resource.URN
 		i := slices.IndexFunc(earlier[urn], func(o operation) bool { return o.is(p) })
 		if i < 0 {

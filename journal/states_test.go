@@ -73,11 +73,12 @@ func exported(t *testing.T, h *replay.History) string {
 
 func TestStatesBecomeSteps(t *testing.T) {
 	a, old, next := thing("a", "1", 0), thing("a", "1", 0, `"delete":true`), thing("a", "2", 0)
-	untimed := func(size int) string {
+	gone := thing("a", "1", 0, `"pendingReplacement":true`)
+	untimed := func(inputs string) string {
 		return fmt.Sprintf(
-			`{"urn":"%sa","id":"1","type":"a:b:C","custom":true,"inputs":{"size":%d}}`,
+			`{"urn":"%sa","id":"1","type":"a:b:C","custom":true,"inputs":{%s}}`,
 			thingPrefix,
-			size,
+			inputs,
 		)
 	}
 	for _, c := range []struct {
@@ -86,11 +87,19 @@ func TestStatesBecomeSteps(t *testing.T) {
 	}{
 		{"", [][]string{{a}, {a}}},
 		{"create a succeeded", [][]string{{}, {doing("creating", thing("a", "", 0))}, {a}}},
+		{"create a succeeded", [][]string{{doing("creating", thing("a", "", 0))}, {doing("creating", a)}, {a}}},
+		// Marks that are saved while their operation is still pending.
+		{"delete-replaced a succeeded", [][]string{{a, doing("deleting", a)}, {gone, doing("deleting", gone)}, {gone}}},
+		{
+			"create-replacement a succeeded; delete-replaced a succeeded",
+			[][]string{{a}, {old, doing("creating", next)}, {next, old}, {next}},
+		},
 		{"create a failed", [][]string{{doing("creating", thing("a", "", 0))}, {}}},
 		{"create a pending", [][]string{{}, {doing("creating", thing("a", "", 0))}}},
 		{"import a succeeded", [][]string{{doing("importing", a)}, {a}}},
 		{"update a succeeded", [][]string{{a}, {thing("a", "1", 1)}}},
-		{"update a succeeded", [][]string{{untimed(1)}, {untimed(2)}}},
+		{"update a succeeded", [][]string{{untimed(`"size":1`)}, {untimed(`"size":2`)}}},
+		{"", [][]string{{untimed(`"size":1,"tags":null`)}, {untimed(`"tags":{},"size":1`)}}},
 		{"update a failed", [][]string{{a, doing("updating", a)}, {a}}},
 		{"update a failed", [][]string{{a, doing("updating", a)}, {thing("a", "1", 1, `"initErrors":["unhealthy"]`)}}},
 		{"delete a succeeded", [][]string{{a, doing("deleting", a)}, {}}},
@@ -106,7 +115,7 @@ func TestStatesBecomeSteps(t *testing.T) {
 		},
 		{
 			"delete-replaced a succeeded; create-replacement a succeeded",
-			[][]string{{a}, {a, doing("deleting", a)}, {thing("a", "1", 0, `"pendingReplacement":true`)}, {next}},
+			[][]string{{a}, {a, doing("deleting", a)}, {gone}, {next}},
 		},
 		{"delete-replaced a succeeded; create-replacement a succeeded", [][]string{{a, doing("deleting", a)}, {next}}},
 	} {
@@ -122,7 +131,7 @@ func TestStatesBecomeSteps(t *testing.T) {
 			t.Errorf("%v: the export is\n%s\nand should be\n%s", texts, got, want)
 		}
 		for _, f := range h.At(h.Last()).Findings() {
-			if f.Code != replay.OperationFailed && f.Code != replay.PendingOperation {
+			if f.Code != replay.OperationFailed && f.Code != replay.PendingOperation && f.Code != replay.Outage {
 				t.Errorf("%v: %s", texts, f.What)
 			}
 		}

@@ -59,7 +59,8 @@ func (t *transition) narrate() {
 	}
 	for _, r := range t.after {
 		switch old := t.former[r]; {
-		case r.Delete: // The step of its replacement marks it.
+		case r.Delete:
+			t.awaitReplacement(old, r)
 		case old == nil:
 			t.appear(r)
 		default:
@@ -89,6 +90,18 @@ func (t *transition) renameOldCopy(old, r *entry.Resource) {
 	t.succeed(entry.Same, old, &renamed)
 	delete(t.current, old.URN)
 	t.current[r.URN], t.fates[&renamed] = &renamed, stays
+}
+
+// awaitReplacement overlooks the mark on an old copy until its replacement is there, whose step marks it.
+// The mark may be saved a moment sooner. old may be nil.
+func (t *transition) awaitReplacement(old, r *entry.Resource) {
+	holders := t.series.holders[r.URN]
+	isReplaced := slices.ContainsFunc(holders, func(other *entry.Resource) bool { return !other.Delete })
+	if old != nil && !old.Delete && !isReplaced {
+		unmarked := *r
+		unmarked.Delete = false
+		holders[slices.Index(holders, r)] = &unmarked
+	}
 }
 
 func (t *transition) appear(r *entry.Resource) {

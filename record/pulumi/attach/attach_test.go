@@ -272,9 +272,9 @@ func TestRewritesAreRecordedByWhatChanged(t *testing.T) {
 	b.answer("name", "organization/shop/dev")
 	var resources []string
 	rewrite := func(name string) {
-		resources = append(resources, `{"urn":"urn:pulumi:dev::shop::a:b:C::`+name+`"}`)
+		resources = append(resources, `{"urn":"urn:pulumi:dev::shop::a:b:C::`+name+`","key":{"ciphertext":"?"}}`)
 		b.write(checkpoint, `{"version":3,"checkpoint":{"config":{"password":"hunter2"},"latest":{"resources":[`+
-			strings.Join(resources, ",")+`]}}}`)
+			strings.ReplaceAll(strings.Join(resources, ","), "?", fmt.Sprint(len(resources)))+`]}}}`)
 	}
 	rewrite("first")
 	now := time.Now()

@@ -1,6 +1,7 @@
 package attach
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"maps"
@@ -165,9 +166,20 @@ func difference(before, after []item) (changed []item, gone []string) {
 func digestByURN(items []item) map[string]uint64 {
 	digests := make(map[string]uint64, len(items))
 	for _, item := range items {
-		digests[item.URN] = xxh3.HashSeed(item.text, digests[item.URN])
+		digests[item.URN] = digestOf(item.text, digests[item.URN])
 	}
 	return digests
+}
+
+// digestOf leaves out secrets, which Pulumi encrypts anew at each rewrite. A real change of one moves a time too.
+func digestOf(text []byte, digest uint64) uint64 {
+	for len(text) > 0 {
+		var outside []byte
+		outside, text, _ = bytes.Cut(text, []byte(`"ciphertext":`))
+		digest = xxh3.HashSeed(outside, digest)
+		_, text, _ = bytes.Cut(text, []byte("}"))
+	}
+	return digest
 }
 
 // changeWriter records successive states by what changes between them.
