@@ -110,7 +110,6 @@ func paneActions() []action {
 			(*dashboard).escape),
 		{bind("shift+tab"), bind("tab"), "next pane", "Go to the previous or next pane",
 			func(d *dashboard, direction int) { d.desk.next(direction) }},
-		single(bind("z"), "zoom", "Zoom the pane", func(d *dashboard) { d.desk.toggle(d.desk.active()) }),
 	}
 }
 
@@ -134,6 +133,8 @@ func viewActions() []action {
 		single(bind("o"), "output", "Show program output, diagnostics and policy violations",
 			func(d *dashboard) { d.desk.toggle(d.desk.output) }),
 		single(bind("r"), "raw entry", "Show the raw entry, masked", func(d *dashboard) { d.desk.toggle(d.desk.raw) }),
+		single(bind("z"), "zoom the pane", "Fill the screen with the pane that has the keys",
+			func(d *dashboard) { d.desk.toggle(d.desk.active()) }),
 		single(pickKey, "other runs", "Pick another recorded run", func(d *dashboard) { d.notice = d.pick() }),
 		single(bind("?"), "this help", "Show the keys and the marks",
 			func(d *dashboard) { d.overlay = &helpScreen{shell: d.shell} }),

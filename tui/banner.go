@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
+	"strings"
 
 	"stacktail/journal/plain"
 	"stacktail/replay"
@@ -80,15 +82,27 @@ func runBanner(d *dashboard, s *scene.Scene) draw.Line {
 
 // danger takes changes that destroy something, the gravest first.
 func danger(s *scene.Scene, destroyed []analysis.Change) string {
-	const named = 3
-	what := "This would destroy " + plain.Count(len(destroyed), "resource", "resources")
-	return what + ": " + plain.Some(len(destroyed), named, func(i int) string {
-		name := destroyed[i].Node.Name(s.At)
-		if destroyed[i].Harm == analysis.Outage {
-			name += " (before its replacement exists)"
+	const named = 2
+	deeds := map[analysis.Harm]string{
+		analysis.Outage:      "delete %s before replacing",
+		analysis.Deletion:    "delete %s",
+		analysis.Replacement: "replace %s",
+		analysis.Cleanup:     "delete the " + s.Epoch.Terms().OldCopy + " of %s",
+	}
+	var clauses []string
+	for len(destroyed) > 0 {
+		harm := destroyed[0].Harm
+		count := sort.Search(len(destroyed), func(i int) bool { return destroyed[i].Harm < harm })
+		names := plain.Some(count, named, func(i int) string { return destroyed[i].Node.Name(s.At) })
+		clause := fmt.Sprintf(deeds[harm], names)
+		if harm == analysis.Outage && count == 1 {
+			clause += " it"
+		} else if harm == analysis.Outage {
+			clause += " them"
 		}
-		return name
-	})
+		clauses, destroyed = append(clauses, clause), destroyed[count:]
+	}
+	return "This would " + strings.Join(clauses, "; ")
 }
 
 func countAlarms(alarms []*replay.Finding) string {

@@ -119,7 +119,7 @@ func (d *dashboard) picture() picture {
 		p.lines[d.height-2] = bar.line
 		d.targets = append(d.targets, scrubberTarget(d, bar))
 	}
-	if d.height >= 2*withBars && d.desk.hidesEntries(body) {
+	if d.height >= 2*withBars && !d.playhead.live && d.desk.hidesEntries(body) {
 		body.Height--
 		p.lines[body.Y+body.Height] = draw.Line(nil).PadTo(1).Join(panes.EntryLine(s, s.At, d.width-2))
 	}

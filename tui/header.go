@@ -22,7 +22,7 @@ func header(d *dashboard, s *scene.Scene) draw.Line {
 		state = state.Add(themes.Text, " "+s.Length(s.Clock, s.IsUnfolding()))
 	}
 	var done draw.Line
-	if !s.Epoch.Preview {
+	if !s.Epoch.Preview && s.Epoch.Entries() > 0 {
 		done = draw.Text(themes.Text, fmt.Sprintf("  %d/%d", s.Done, s.Total))
 	}
 	if estimate, known := d.recall.timeLeft(s, d.now); known {
@@ -33,7 +33,7 @@ func header(d *dashboard, s *scene.Scene) draw.Line {
 	}
 	l := draw.Text(themes.Accent, " "+s.Stack()).Cut(d.width - state.Width() - done.Width()).Join(state)
 	barWidth := min(widestBar, d.width/8, d.width-l.Width()-done.Width()-draw.Gutter-1)
-	if !s.Epoch.Preview && !s.Closed() && barWidth >= narrowestBar {
+	if done != nil && !s.Closed() && barWidth >= narrowestBar {
 		role := themes.Running
 		if s.Count(replay.Failed) > 0 {
 			role = themes.Error
@@ -49,7 +49,7 @@ func mode(d *dashboard, s *scene.Scene) draw.Line {
 	switch {
 	case d.playhead.playing:
 		return draw.Text(themes.Running, fmt.Sprintf("▶ %d/s", d.playhead.speed))
-	case !d.playhead.live && s.Closed():
+	case !d.playhead.live && s.Closed() && s.Epoch.Entries() > 0:
 		return draw.Text(themes.Updated, "‖ paused  ").Join(outcome(s))
 	case !d.playhead.live:
 		return draw.Text(themes.Updated, "‖ paused")

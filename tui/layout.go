@@ -13,6 +13,9 @@ import (
 // With less room for panes than either of these, the lists become tabs.
 const tiledWidth, tiledHeight = 100, 20
 
+// fewRows is the height of a box that shows just enough to be of use.
+const fewRows = 3 + draw.BorderHeight
+
 // placement is a window as it stands on the screen.
 type placement struct {
 	window *panes.Window
@@ -94,19 +97,38 @@ func (k *desk) place(w *panes.Window, r draw.Rect) placement {
 	return placement{window: w, box: box}
 }
 
-// tile puts the lists on the left, as wide as their names need, and the selection on the right.
+// tile puts the resources on the left, as wide as their names need, and the selection on the right.
+// Pending and Entries go under the resources, unless those could use the room and the screen is tall.
 func (k *desk) tile(s *scene.Scene, body draw.Rect) []placement {
-	const roomBesideNames, narrowestDetails, fewRows = 44, 46, 3 + draw.BorderHeight
+	const roomBesideNames, narrowestDetails, tall, veryTall = 44, 46, 30, 42
 	width := max(body.Width/2, min(k.names.NameRoom(s)+roomBesideNames, body.Width*62/100, body.Width-narrowestDetails))
 	left, right := body.SplitAcross(width)
 	in := func(area draw.Rect, w *panes.Window, fair int) claim { return claim{w, k.compose(s, w, area), fair} }
-	lists := []claim{in(left, k.resources, 0), in(left, k.pending, body.Height*3/10), in(left, k.entries, fewRows)}
-	requires, others := body.Height*3/10, max(fewRows-1, body.Height/7)
+	lists, moved := []claim{in(left, k.resources, 0)}, []claim(nil)
+	isLong := k.names.Length(s) > body.Height*2/3 && k.beside != k.review
+	if isLong && body.Height >= tall {
+		moved = append(moved, in(right, k.pending, body.Height*3/10))
+	} else {
+		lists = append(lists, in(left, k.pending, body.Height*3/10))
+	}
+	if isLong && body.Height >= veryTall {
+		moved = append(moved, in(right, k.entries, body.Height/6))
+	} else {
+		lists = append(lists, in(left, k.entries, fewRows))
+	}
+	// What has moved keeps to the foot of the column, so that it stays still as the selection changes.
+	var foot []placement
+	for _, c := range slices.Backward(moved) {
+		var r draw.Rect
+		right, r = right.Split(right.Height - min(c.needed, c.fair))
+		foot = append(foot, k.place(c.window, r))
+	}
+	others := max(fewRows-1, right.Height/7)
 	selected := []claim{
-		in(right, k.beside, 0), in(right, k.requires, requires), in(right, k.aliases, others),
+		in(right, k.beside, 0), in(right, k.requires, right.Height*3/10), in(right, k.aliases, others),
 		in(right, k.warnings, others),
 	}
-	return append(k.column(left, lists), k.column(right, selected)...)
+	return slices.Concat(k.column(left, lists), k.column(right, selected), foot)
 }
 
 // column shares out a height. The first claim takes what the others leave.
@@ -134,7 +156,7 @@ func (k *desk) column(area draw.Rect, claims []claim) (placed []placement) {
 
 // stack shows one of the lists over the selection. If that list hides what is running, Pending comes between.
 func (k *desk) stack(s *scene.Scene, body draw.Rect) []placement {
-	const roomForTwo, roomForThree, fewRows = 12, 18, 3 + draw.BorderHeight
+	const roomForTwo, roomForThree = 12, 18
 	if body.Height < roomForTwo {
 		k.compose(s, k.focus, body)
 		return []placement{k.withTabs(k.place(k.focus, body))}

@@ -118,6 +118,7 @@ func timeFrames(base, stream string) {
 	step := func(i int) { d.press([]string{"l", "l", "h"}[i%3]) }
 	d.time("step", samples, sometimesSeek, step)
 	d.time("seek", samples, nothing, func(int) { d.seek() })
+	d.time("move", samples, sometimesSeek, func(int) { d.press("j") })
 	const query = "ten 012 status:upd op:update type:bucket"
 	d.press("/")
 	d.time("filter key", samples, func(i int) {
@@ -127,7 +128,10 @@ func timeFrames(base, stream string) {
 		}
 	}, func(i int) { d.press(query[i%len(query):][:1]) })
 	d.send(tea.KeyPressMsg{Code: tea.KeyEscape})
-	for _, pane := range []struct{ name, key string }{{"unchanged", "u"}, {"timeline", "t"}, {"warnings", "w"}, {"output", "o"}, {"raw", "r"}} {
+	for _, pane := range []struct{ name, key string }{
+		{"unchanged", "u"}, {"unfolded", "X"}, {"timeline", "t"}, {"warnings", "w"}, {"output", "o"}, {"raw", "r"},
+		{"review", "v"},
+	} {
 		d.press(pane.key)
 		d.time(pane.name, samples/2, sometimesSeek, step)
 		d.press(pane.key)

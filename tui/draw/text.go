@@ -117,6 +117,8 @@ func Gist(message string, width int) string {
 	const mostLinesOfAChain = 4
 	line := plain.Summary(message)
 	subject, _, isChain := strings.Cut(line, ": ")
+	isChain = isChain && (!strings.Contains(subject, " ") || Width(subject) < width/2)
+	subject = Shorten(subject, width*2/5)
 	room := width - Width(subject) - len(": . ")
 	isChain = isChain && strings.Count(strings.TrimSpace(message), "\n") < mostLinesOfAChain
 	if Width(line) <= width || !isChain || room < width/3 {
@@ -124,7 +126,9 @@ func Gist(message string, width int) string {
 	}
 	ending := plain.Summary(strings.ToValidUTF8(message[max(0, len(message)-2*width):], ""))
 	ending = ansi.TruncateLeftWc(ending, Width(ending)-room, "")
-	if _, whole, found := strings.Cut(ending, " "); found {
+	if at := strings.Index(ending, ": "); at >= 0 && at < len(ending)/3 {
+		ending = ending[at+len(": "):]
+	} else if _, whole, found := strings.Cut(ending, " "); found {
 		ending = whole
 	}
 	return subject + ": … " + ending

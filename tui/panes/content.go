@@ -37,6 +37,8 @@ type Content struct {
 	chosen    int
 	// keepsCursor shows the cursor even while another pane has the keys.
 	keepsCursor bool
+	// staysPut lets the chosen item be out of view.
+	staysPut bool
 	// needed is the number of rows that are worth room, if that is not all of them.
 	needed int
 

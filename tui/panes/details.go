@@ -40,7 +40,7 @@ func (d *Details) Compose(s *scene.Scene, c *Content) {
 		return
 	}
 	c.subject = node.URN(-1)
-	c.note = draw.Text(themes.Text, node.Name(s.At)).Add(themes.Muted, "  "+node.Type(s.At))
+	c.note = titleOf(s, node, c.Width).Add(themes.Muted, "  "+typeOf(s, node))
 	st := story{c, s, node, s.Subject(node)}
 	st.standing()
 	st.trouble()

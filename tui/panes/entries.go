@@ -55,7 +55,7 @@ func EntryLine(s *scene.Scene, at replay.Position, width int) draw.Line {
 	if name != "" {
 		const usualName = 20
 		start, room := l.Width(), width-l.Width()
-		l = l.Add(nameRole, draw.Shorten(name, room*2/3)+"  ").PadTo(start + min(usualName, room/3) + draw.Gutter)
+		l = l.Add(nameRole, draw.Shorten(name, room*3/5)+"  ").PadTo(start + min(usualName, room/3) + draw.Gutter)
 	}
 	return l.Join(what)
 }

@@ -80,8 +80,11 @@ func (Pending) Compose(s *scene.Scene, c *Content) {
 		default:
 			status, standing = s.Status(nodes[i]), s.Standing(nodes[i])
 		}
-		l := column.add(scene.Marked("", status), themes.Text, i)
-		return Row{l.Join(standing), Link{Kind: Resource, Node: nodes[i]}}
+		l := column.line(scene.Marked("", status), themes.Text, i, standing)
+		if i < len(w.running) {
+			l = l.Add(themes.Muted, "  "+s.LatestMessage(w.running[i]))
+		}
+		return Row{l, Link{Kind: Resource, Node: nodes[i]}}
 	})
 
 	// Unless it has the keys, the pane stays on the oldest operations.
@@ -138,7 +141,7 @@ func runningStanding(s *scene.Scene, op *replay.Operation) (replay.Status, draw.
 	if waiters := s.Waiters(op); waiters != "" {
 		l = l.Add(themes.Text, ", "+waiters)
 	}
-	return status, l.Add(themes.Muted, "  "+s.LatestMessage(op))
+	return status, l
 }
 
 func oldCopyStanding(s *scene.Scene, old *replay.Instance) draw.Line {

@@ -11,6 +11,7 @@ import (
 	"stacktail/journal/property"
 	"stacktail/replay"
 	"stacktail/themes"
+	"stacktail/tui/draw"
 	"stacktail/tui/scene"
 )
 
@@ -99,13 +100,15 @@ func (k propertyKey) rows() (iter.Seq[Row], error) {
 	if k.withOutputs {
 		outputs = k.wrap(view.DiffSeq(c.OldOutputs, c.NewOutputs))
 	}
-	switch k.layout {
-	case asDrift:
-		return concat(titled("Drift in inputs", inputs), titled("Drift in outputs", outputs)), nil
-	case asChanges:
-		return concat(titled("Changes to inputs", inputs), titled("Changes to outputs", outputs)), nil
-	default:
+	switch {
+	case k.layout == asBareDiff:
 		return concat(inputs, outputs), nil
+	case k.layout == asDrift:
+		return concat(titled("Drift in inputs", inputs), titled("Drift in outputs", outputs)), nil
+	case k.before == nil:
+		return concat(titled("Inputs", inputs), titled("Outputs", outputs)), nil
+	default:
+		return concat(titled("Changes to inputs", inputs), titled("Changes to outputs", outputs)), nil
 	}
 }
 
@@ -121,11 +124,14 @@ func (k propertyKey) wrap(lines iter.Seq[property.Line]) iter.Seq[Row] {
 	}
 	return func(yield func(Row) bool) {
 		for l := range lines {
+			const hang = 2
 			indent := margin + l.Mark.String() + " " + strings.Repeat("  ", min(l.Depth, k.width/4))
-			for row := range prose(markRoles[l.Mark], indent, l.Text, k.width) {
-				if !yield(row) {
+			hanging := strings.Repeat(" ", len(indent)+hang)
+			for piece := range draw.Wrap(l.Text, k.width-len(hanging)) {
+				if !yield(Row{Line: draw.Text(markRoles[l.Mark], indent+piece)}) {
 					return
 				}
+				indent = hanging
 			}
 		}
 	}

@@ -24,7 +24,7 @@ func (Requires) Compose(s *scene.Scene, c *Content) {
 	if node == nil {
 		return
 	}
-	c.subject, c.note, c.empty = node.URN(-1), draw.Text(themes.Text, node.Name(s.At)), "nothing"
+	c.subject, c.note, c.empty = node.URN(-1), titleOf(s, node, c.Width), "nothing"
 	needs, knowledge := node.Needs(s.At)
 	instances, status := s.Instances(node), s.Status(node)
 	switch {
@@ -123,16 +123,15 @@ func edges(s *scene.Scene, list []replay.Edge, doubt string, width int) func(ind
 	return func(i int) Row {
 		e := list[i]
 		node := e.Instance.Node
-		link := Link{Kind: Visit, Node: node}
-		if e.Uncertain {
-			return Row{column.add(draw.Text(themes.Updated, "  ◐ "), themes.Text, i).Add(themes.Updated, doubt), link}
+		mark, remark := draw.Text(themes.Muted, "  ● "), draw.Line(nil)
+		switch r := e.Instance.State(s.At); {
+		case e.Uncertain:
+			mark, remark = draw.Text(themes.Updated, "  ◐ "), draw.Text(themes.Updated, doubt)
+		case r == nil || r.Delete || r.PendingReplacement:
+			remark = draw.Text(themes.Muted, words.Instance(s.Moment, e.Instance))
+		case !s.Status(node).Quiet():
+			remark = s.Standing(node)
 		}
-		l := column.add(draw.Text(themes.Muted, "  ● "), themes.Text, i)
-		if r := e.Instance.State(s.At); r == nil || r.Delete || r.PendingReplacement {
-			l = l.Add(themes.Muted, words.Instance(s.Moment, e.Instance))
-		} else if !s.Status(node).Quiet() {
-			l = l.Join(s.Standing(node))
-		}
-		return Row{l, link}
+		return Row{column.line(mark, themes.Text, i, remark), Link{Kind: Visit, Node: node}}
 	}
 }

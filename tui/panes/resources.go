@@ -1,11 +1,9 @@
 package panes
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
-	"stacktail/journal/entry"
 	"stacktail/replay"
 	"stacktail/replay/words"
 	"stacktail/themes"
@@ -97,6 +95,9 @@ func (r *Resources) ToggleAllFolds(s *scene.Scene) *replay.Node {
 	return pinned
 }
 
+// Length is the number of rows with nothing folded.
+func (r *Resources) Length(s *scene.Scene) int { return len(r.outlineOf(s).branches) }
+
 // NameRoom is the width that the names need, with their indents. Folds do not change it.
 func (r *Resources) NameRoom(s *scene.Scene) int {
 	o, widest := r.outlineOf(s), 0
@@ -134,9 +135,12 @@ func (r *Resources) Compose(s *scene.Scene, c *Content) {
 		c.note, c.empty = c.note.Add(themes.Accent, "  /"+r.filter.text), "nothing matches; esc clears the filter"
 	}
 	nameAt := func(row int) string { return nameOf(s, o.branchAt(row)) }
-	column := names{len(o.rows), nameAt, edgeFor(r.NameRoom(s), c.Width)}
-	c.list(len(o.rows), func(row int) Row { return r.row(s, row, column, c.Width) })
+	column := names{len(o.rows), nameAt, edgeFor(r.NameRoom(s), c.Width), c.Width}
+	c.list(len(o.rows), func(row int) Row { return r.row(s, row, column) })
 	c.isTracked, c.keepsCursor, c.chosen = true, true, r.rowOf(s.Selected)
+	// The list stays still while the selection only follows whatever is running.
+	c.staysPut = s.IsUnfolding() && s.Pinned == nil && !r.OnUnchanged && r.filter.empty() &&
+		(s.Selected == nil || !needsAPerson(s.Status(s.Selected)))
 
 	var hidden []string
 	leaveOut := func(count int, status replay.Status) {
@@ -156,91 +160,4 @@ func (r *Resources) Compose(s *scene.Scene, c *Content) {
 			c.chosen = len(o.rows)
 		}
 	}
-}
-
-func (r *Resources) row(s *scene.Scene, row int, column names, width int) Row {
-	b := r.outline.branchAt(row)
-	node, indent := s.Node(b.id), strings.Repeat(" ", indentOf(b))
-	status := s.Status(node)
-	l, standing := scene.Marked(indent, status), s.Standing(node)
-	if b.descendants > 0 {
-		mark := "▾ "
-		if r.outline.isFolded(row) {
-			mark = "▸ "
-		}
-		status = s.Worst(node)
-		l, standing = draw.Text(scene.RoleOf(status), indent+mark), r.parentStanding(s, row)
-	}
-	role := themes.Text
-	switch {
-	case needsAPerson(status) && b.descendants == 0:
-		role = scene.RoleOf(status)
-	case status == replay.NotStarted:
-		role = themes.Muted
-	}
-	l = column.add(l, role, row).Join(standing)
-	return Row{withType(l, s, node, column.edge, width), Link{Kind: Resource, Node: node}}
-}
-
-// withType ends a row with its resource's type, where there is room to spare and the name does not say it.
-func withType(l draw.Line, s *scene.Scene, node *replay.Node, nameEdge, width int) draw.Line {
-	const roomForStandings, roomForTypes = 26, 14
-	typ, room := node.Type(s.At), width-nameEdge-roomForStandings
-	if room < roomForTypes || strings.Contains(node.Name(s.At), typ) {
-		return l
-	}
-	// The end of a type says the most, so its package and then its module give way.
-	for draw.Width(typ) > room && strings.Contains(typ, ":") {
-		_, typ, _ = strings.Cut(typ, ":")
-	}
-	if l.Width()+draw.Gutter+draw.Width(typ) > width {
-		return l
-	}
-	return l.PadTo(width-draw.Width(typ)).Add(themes.Muted, typ)
-}
-
-// parentStanding totals what is under a parent, after its own standing if that is news.
-func (r *Resources) parentStanding(s *scene.Scene, row int) (l draw.Line) {
-	o := &r.outline
-	node := s.Node(o.branchAt(row).id)
-	var counts byStatus[int]
-	done, total := 0, 0
-	for _, b := range o.branches[o.rows[row]+1:][:o.branchAt(row).descendants] {
-		if standing := s.Standings[b.id]; !standing.Status.Quiet() && standing.Role != entry.Folder {
-			counts[standing.Status]++
-			total++
-			if standing.Done() {
-				done++
-			}
-		}
-	}
-	separator := ""
-	if status := s.Status(node); total == 0 || !status.Quiet() && (isReal(s, node) || counts[status] == 0) {
-		l, separator = s.Standing(node), "; under it, "
-		if worst := s.Worst(node); needsAPerson(worst) && worst != status {
-			return l
-		}
-	} else if done < total && !s.Epoch.Preview {
-		l = l.Add(themes.Text, fmt.Sprintf("%d/%d  ", done, total))
-	}
-	for _, status := range replay.Statuses() {
-		if counts[status] > 0 {
-			l = l.Add(themes.Muted, separator).Add(scene.RoleOf(status), countOf(s, counts[status], status))
-			separator = ", "
-		}
-	}
-	return l
-}
-
-func countOf(s *scene.Scene, count int, status replay.Status) string {
-	if status == replay.OldCopy {
-		return fmt.Sprint(count, " with ", words.WithArticle(s.Epoch.Terms().OldCopy))
-	}
-	return fmt.Sprint(count, " ", words.Status(s.Moment, status))
-}
-
-// isReal reports whether the node's step is on a thing in a cloud, and not on a mere grouping.
-func isReal(s *scene.Scene, node *replay.Node) bool {
-	op := s.Subject(node)
-	return op != nil && cmp.Or(op.After, op.Before, new(entry.Resource)).Custom
 }

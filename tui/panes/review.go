@@ -81,8 +81,8 @@ func changeTitle(s *scene.Scene, change analysis.Change, width int) iter.Seq[Row
 	if l.Width()+draw.Gutter+standing.Width() > width {
 		return concat(rowsOf(Row{l, link}), prose(s.RoleOfNode(node), "    ", standing.String(), width))
 	}
-	edge := l.Width() + draw.Gutter
-	return rowsOf(Row{withType(l.PadTo(edge).Join(standing), s, node, 0, width), link})
+	l = l.PadTo(l.Width() + draw.Gutter).Join(standing)
+	return rowsOf(Row{withType(l, typeOf(s, node), width/2, width), link})
 }
 
 func endangered(s *scene.Scene, change analysis.Change, width int) iter.Seq[Row] {

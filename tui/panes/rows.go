@@ -13,7 +13,8 @@ import (
 type names struct {
 	count int
 	at    func(index int) string
-	edge  int
+	// edge is where the column ends, in rows of a width.
+	edge, width int
 }
 
 // measuredNames is as much of a long list as is looked at to size a column.
@@ -25,7 +26,7 @@ func newNames(count int, at func(index int) string, indent, width int) names {
 	for i := range min(count, measuredNames) {
 		widest = max(widest, draw.Width(at(i)))
 	}
-	return names{count, at, edgeFor(indent+widest, width)}
+	return names{count, at, edgeFor(indent+widest, width), width}
 }
 
 // edgeFor is where a column ends that needs some of a row's width.
@@ -34,17 +35,20 @@ func edgeFor(needed, width int) int {
 	return min(needed+draw.Gutter, max(width-roomForAStatus, width*2/3))
 }
 
-// add appends the name with an index to a line.
-func (n names) add(l draw.Line, role themes.Role, index int) draw.Line {
+// line puts the name with an index between a mark and the rest of its row. It leaves
+// the column only where that saves cutting the one or the other.
+func (n names) line(mark draw.Line, role themes.Role, index int, rest draw.Line) draw.Line {
 	const reach = 3
 	name := n.at(index)
+	needed, free := mark.Width()+draw.Width(name)+draw.Gutter, n.width-rest.Width()
+	edge := max(min(needed, n.edge), min(free, max(needed, n.edge)))
 	var neighbours []string
-	if l.Width()+draw.Width(name)+draw.Gutter > n.edge {
+	if needed > edge {
 		for i := max(0, index-reach); i < min(n.count, index+reach+1); i++ {
 			neighbours = append(neighbours, n.at(i))
 		}
 	}
-	return l.Column(role, name, n.edge, neighbours...)
+	return mark.Column(role, name, edge, neighbours...).Join(rest)
 }
 
 func nodeNames(s *scene.Scene, nodes []*replay.Node, indent, width int) names {
@@ -56,9 +60,14 @@ func visits(s *scene.Scene, nodes []*replay.Node, width int) func(index int) Row
 	column := nodeNames(s, nodes, len("  + "), width)
 	return func(i int) Row {
 		node := nodes[i]
-		l := column.add(scene.Marked("  ", s.Status(node)), themes.Text, i)
-		return Row{l.Join(s.Standing(node)), Link{Kind: Visit, Node: node}}
+		l := column.line(scene.Marked("  ", s.Status(node)), themes.Text, i, s.Standing(node))
+		return Row{l, Link{Kind: Visit, Node: node}}
 	}
+}
+
+// titleOf names a resource in the border of a pane.
+func titleOf(s *scene.Scene, node *replay.Node, width int) draw.Line {
+	return draw.Text(themes.Text, draw.Shorten(node.Name(s.At), width-len("Requires - ")))
 }
 
 // advice is what to do about a finding, with each command ready to be copied.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"stacktail/journal/entry"
 	"stacktail/journal/plain"
 	"stacktail/replay"
 	"stacktail/replay/analysis"
@@ -43,14 +44,15 @@ func (Timeline) Compose(s *scene.Scene, c *Content) {
 	if !t.Epoch.Timed {
 		c.note = c.note.Add(themes.Muted, "; with no clock, the axis is entries")
 	}
-	ordered := criticalFirst(t)
+	ordered, critical := criticalFirst(t)
 	lengthWidth := len(words.Length(t.Epoch, t.Elapsed)) + draw.Gutter + 1
 	column := newNames(len(ordered), func(i int) string { return ordered[i].Node.Name(s.At) }, len("* + "), c.Width)
 	column.edge = max(min(column.edge, c.Width*2/5), narrowestLabels-lengthWidth)
+	column.width = column.edge
 	ch := chart{Timing: t, left: column.edge + lengthWidth, columns: max(1, c.Width-column.edge-lengthWidth)}
 	c.header = append([]draw.Line{ch.concurrency()}, ch.axis()...)
 
-	critical, title := len(t.CriticalPath), "Critical path"
+	title := "Critical path"
 	if t.Inferred {
 		title += ", inferred from the order of events"
 	}
@@ -67,18 +69,21 @@ func (Timeline) Compose(s *scene.Scene, c *Content) {
 	}
 }
 
-// criticalFirst relies on both lists being in the order of their begins.
-func criticalFirst(t *analysis.Timing) []*replay.Operation {
-	ordered, path := slices.Grow(slices.Clone(t.CriticalPath), len(t.Operations)), t.CriticalPath
+// criticalFirst lists the operations that are worth a row, and says how many are on the
+// critical path. It relies on both lists being in the order of their begins.
+func criticalFirst(t *analysis.Timing) (ordered []*replay.Operation, critical int) {
+	isImplicit := func(op *replay.Operation) bool { return op.Node.Role == entry.Implicit }
+	ordered, path := slices.DeleteFunc(slices.Clone(t.CriticalPath), isImplicit), t.CriticalPath
+	critical = len(ordered)
 	for _, op := range t.Operations {
 		for len(path) > 0 && path[0].Begin < op.Begin {
 			path = path[1:]
 		}
-		if len(path) == 0 || path[0] != op {
+		if (len(path) == 0 || path[0] != op) && !isImplicit(op) {
 			ordered = append(ordered, op)
 		}
 	}
-	return ordered
+	return ordered, critical
 }
 
 // concurrency shows how many operations ran at once, and shades the periods in which none did.
@@ -149,7 +154,7 @@ func (ch chart) bar(op *replay.Operation, column names, index int) Row {
 		mark, glyph = "◆ ", "█"
 	}
 	took := words.Length(ch.Epoch, ch.Took(op)) + " "
-	l := column.add(draw.Text(themes.Accent, mark).Join(scene.Marked("", status)), themes.Text, index)
+	l := column.line(draw.Text(themes.Accent, mark).Join(scene.Marked("", status)), themes.Text, index, nil)
 	l = l.PadTo(ch.left-len(took)).Add(themes.Muted, took)
 	from, to := ch.Extent(op, ch.Elapsed)
 	first := ch.Column(from, ch.columns)

@@ -70,7 +70,9 @@ func (w *Window) Fit(height int) {
 	switch {
 	case c.isTracked && c.chosen >= 0:
 		w.cursor = spot{item: c.chosen}
-		w.reveal()
+		if !c.staysPut {
+			w.reveal()
+		}
 	case c.isTracked && !c.Focused:
 		w.top = spot{}
 	case w.atTail:
@@ -108,7 +110,10 @@ func (w *Window) cursorIndex() int {
 	return i
 }
 
-func (w *Window) isAdrift() bool { return w.content.isTracked && w.content.chosen < 0 }
+// isAdrift reports whether a list has no selected row in view.
+func (w *Window) isAdrift() bool {
+	return w.content.isTracked && (w.content.chosen < 0 || w.cursorIndex() < 0)
+}
 
 // Cursor is the link under the cursor, if there is one.
 func (w *Window) Cursor() Link {
