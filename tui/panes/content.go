@@ -159,15 +159,38 @@ func (c *Content) heading(title string) {
 
 // section adds a titled list, if it has any rows. A long one is cut until it is asked for.
 func (c *Content) section(title string, count int, at func(index int) Row) {
+	c.sectionOf(title, count, "", at)
+}
+
+// limit is how far to search for the rows of a section. One resource can have thousands behind it.
+func (c *Content) limit() int {
+	if c.expanded {
+		return math.MaxInt
+	}
+	return 100
+}
+
+// searched is section for a list that was looked for up to the limit.
+func (c *Content) searched(title string, count int, at func(index int) Row) {
+	if count >= c.limit() {
+		c.sectionOf(title, count-1, "+", at)
+	} else {
+		c.section(title, count, at)
+	}
+}
+
+// sectionOf writes suffix after each count.
+func (c *Content) sectionOf(title string, count int, suffix string, at func(index int) Row) {
 	const shortList = 6
 	if count == 0 {
 		return
 	}
-	c.heading(fmt.Sprintf("%s (%d)", title, count))
+	c.heading(fmt.Sprintf("%s (%d%s)", title, count, suffix))
 	if c.expanded || count <= shortList+shortList/2 {
 		c.list(count, at)
 		return
 	}
 	c.list(shortList, at)
-	c.add(Row{draw.Text(themes.Muted, fmt.Sprintf("  … and %d more", count-shortList)), Link{Kind: Expand}})
+	more := fmt.Sprintf("  … and %d%s more", count-shortList, suffix)
+	c.add(Row{draw.Text(themes.Muted, more), Link{Kind: Expand}})
 }

@@ -3,7 +3,6 @@ package panes
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -151,13 +150,13 @@ func (st story) blocked() {
 	if op == nil || op.Planned || s.Outcome(op) == replay.Succeeded {
 		return
 	}
-	waiters := analysis.Waiters(s.Overview, op, math.MaxInt)
+	waiters := analysis.Waiters(s.Overview, op, st.limit())
 	known := make([]*replay.Node, len(waiters))
 	for i, waiter := range waiters {
 		known[i] = waiter.Node
 	}
 	row := visits(s, known, st.Width)
-	st.section("Blocked behind it", len(known), func(i int) Row {
+	st.searched("Blocked behind it", len(known), func(i int) Row {
 		r := row(i)
 		if via := waiters[i].Via; via != nil {
 			r.Line = r.Line.Add(themes.Muted, ", through "+via.Name(s.At))
@@ -205,7 +204,8 @@ func (st story) replacement() {
 		st.say(themes.Muted, "  ", "A "+s.Epoch.Format.Name+" does not say which property forced the replacement.")
 	}
 	if change, ok := analysis.ChangeOf(s.Moment, st.node); ok && s.Epoch.Preview && change.Harm > analysis.Harmless {
-		st.nodes("Required by", analysis.Endangered(change, math.MaxInt))
+		users := analysis.Endangered(change, st.limit())
+		st.searched("Required by", len(users), visits(s, users, st.Width))
 	}
 }
 
@@ -259,9 +259,9 @@ func (st story) instances() {
 	})
 	for _, instance := range instances {
 		if r := instance.State(s.At); r != nil && r.Delete {
-			users := instance.RequiredBy(s.At, math.MaxInt)
+			users := instance.RequiredBy(s.At, st.limit())
 			title := fmt.Sprintf("The delete of #%d is blocked by", instance.Number)
-			st.section(title, len(users), edges(s, users, "may be using it", st.Width))
+			st.searched(title, len(users), edges(s, users, "may be using it", st.Width))
 		}
 	}
 }

@@ -24,13 +24,17 @@ func (Pending) Title() string { return "Pending" }
 type pendingWork struct {
 	running []*replay.Operation
 	// stuck was left by another run, or awaits its provider.
-	stuck     []*replay.Node
-	copies    []*replay.Instance
+	stuck []*replay.Node
+	// copies have an instance that was replaced and awaits its delete.
+	copies    []*replay.Node
 	unstarted []*replay.Node
 }
 
 func pendingWorkOf(s *scene.Scene) pendingWork {
-	w := pendingWork{running: s.Unfinished(), copies: s.LeftBehind()}
+	w := pendingWork{running: s.Unfinished()}
+	if s.Count(replay.OldCopy) > 0 {
+		w.copies = s.With(replay.OldCopy)
+	}
 	for _, id := range s.Urgent {
 		node := s.Node(id)
 		if status := s.Status(node); status == replay.Interrupted || status == replay.Awaited {
@@ -49,11 +53,7 @@ func (w pendingWork) nodes() (nodes []*replay.Node) {
 	for _, op := range w.running {
 		nodes = append(nodes, op.Node)
 	}
-	nodes = append(nodes, w.stuck...)
-	for _, old := range w.copies {
-		nodes = append(nodes, old.Node)
-	}
-	return append(nodes, w.unstarted...)
+	return slices.Concat(nodes, w.stuck, w.copies, w.unstarted)
 }
 
 // Compose implements [Pane].
@@ -144,10 +144,16 @@ func runningStanding(s *scene.Scene, op *replay.Operation) (replay.Status, draw.
 	return status, l
 }
 
-func oldCopyStanding(s *scene.Scene, old *replay.Instance) draw.Line {
+func oldCopyStanding(s *scene.Scene, node *replay.Node) draw.Line {
 	const named = 2
+	var users []replay.Edge
+	for _, instance := range node.Instances(s.At) {
+		if r := instance.State(s.At); r != nil && r.Delete {
+			users = append(users, instance.RequiredBy(s.At, named+1)...)
+		}
+	}
 	l, separator := draw.Text(themes.Replaced, s.Epoch.Terms().OldCopy+" awaits delete"), ", blocked by "
-	for i, user := range old.RequiredBy(s.At, named+1) {
+	for i, user := range users[:min(len(users), named+1)] {
 		name := words.Label(s.Moment, user.Instance)
 		if i == named {
 			name = "…"
