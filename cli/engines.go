@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"stacktail/journal"
 	"stacktail/journal/plain"
 	"stacktail/record/pulumi"
+	"stacktail/record/tofu"
 	"stacktail/runs"
 )
 
@@ -26,18 +25,8 @@ type engine struct {
 
 var engines = []engine{
 	{"pulumi", "pulumi", []string{"up", "preview", "refresh", "destroy", "import"}, pulumi.Project},
-	{"opentofu", "tofu", []string{"apply", "plan", "destroy"}, tofuProject},
-	{"terraform", "terraform", []string{"apply", "plan", "destroy"}, tofuProject},
-}
-
-func tofuProject(directory string) string {
-	files, _ := os.ReadDir(directory)
-	if slices.ContainsFunc(files, func(file os.DirEntry) bool {
-		return slices.Contains([]string{".tf", ".tofu"}, filepath.Ext(strings.TrimSuffix(file.Name(), ".json")))
-	}) {
-		return filepath.Base(directory)
-	}
-	return ""
+	{"opentofu", "tofu", []string{"apply", "plan", "destroy"}, tofu.Project},
+	{"terraform", "terraform", []string{"apply", "plan", "destroy"}, tofu.Project},
 }
 
 // project has, for each engine that has a project in one directory, that project's name. It is empty outside any.

@@ -13,6 +13,7 @@ import (
 	"stacktail/journal"
 	"stacktail/replay"
 	"stacktail/replay/live"
+	"stacktail/tui"
 )
 
 const (
@@ -127,10 +128,7 @@ func (p *momentFlags) opening(h *replay.History) (replay.Position, error) {
 	if err != nil || p.hasAt() {
 		return m.Position, err
 	}
-	if failure := h.NextFinding(m.Epoch.Start, 1, (*replay.Finding).IsFailure); failure != nil {
-		return min(failure.Since(), m.Position), nil
-	}
-	return m.Position, nil
+	return tui.FirstFailure(m), nil
 }
 
 // moment loads the files and finds the place in them.

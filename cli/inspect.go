@@ -21,7 +21,13 @@ func (a *app) showCommand() *cobra.Command {
 	}
 	place, asJSON := addMomentFlags(cmd), cmd.Flags().Bool("json", false, "print JSON")
 	a.takeRuns(cmd, func(paths []string) error {
-		m, err := a.moment(paths, place, nil)
+		// What changed between two states may show only in their properties.
+		var spool *journal.Spool
+		if len(paths) > 1 {
+			spool = new(journal.Spool)
+		}
+		defer spool.Close()
+		m, err := a.moment(paths, place, spool)
 		switch {
 		case err != nil:
 			return err

@@ -10,6 +10,7 @@ import (
 
 	"stacktail/journal"
 	"stacktail/journal/entry"
+	"stacktail/journal/journaltest"
 	"stacktail/journal/property"
 	"stacktail/journal/tofu"
 	"stacktail/replay/live"
@@ -162,4 +163,17 @@ func TestCorpusShared(t *testing.T) {
 	eachTofuCase(t, func(t *testing.T, engine *tofu.Engine, _ tofuExpected, in func(string) string) {
 		wantCleanCopy(t, recordTofuCase(t, engine, in))
 	})
+}
+
+func TestASharedCopyOfChangesBetweenStates(t *testing.T) {
+	change := func(description, state string) string {
+		return "| " + strings.Replace(journaltest.Compile("export "+state), "{", `{"stacktailChange":`+description+",", 1)
+	}
+	text := scripted{header: `,"resolution":1000`, script: "export a,in.size=CANARY1 b\n" +
+		change(`{"time":1800000000000}`, "a,in.size=CANARY2 creating:c,in.size=CANARY3") +
+		change(`{"time":1800000009000,"gone":["`+journaltest.URN("b")+`"],"result":"succeeded"}`, "c,in.size=CANARY3") +
+		"export a,in.size=CANARY2 c,in.size=CANARY3"}.text()
+	shared := share(t, write(t, "attached.jsonl", text))
+	outcome{stdout: read(t, shared)}.want(t, 0, "not CANARY")
+	stacktail("report", shared).want(t, 0, "1 deleted", "1 created", "1 updated", "size:")
 }

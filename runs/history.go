@@ -35,7 +35,9 @@ func (c *Catalogue) History(name string) ([]*report.Lineage, error) {
 // isNamed reports whether a user means the resource at urn by name.
 func (r *Run) isNamed(urn, name string) bool {
 	engine := journal.EngineNamed(r.Engine)
-	return urn == name || engine.ShortName(urn) == name || engine.QualifiedName(urn) == name
+	names := []string{urn, engine.QualifiedName(urn), engine.ShortName(urn), engine.LeafName(urn)}
+	// Where a name starts with its type, people leave that out too.
+	return slices.Contains(names, name) || engine.LeafName(urn) == engine.Type(urn)+"."+name
 }
 
 // marksOf returns texts of which each change of the named resources has one: the name, and every URN

@@ -125,8 +125,9 @@ func readCard(path, origin string, withDetails bool) *Run {
 		return nil
 	}
 	run := new(Run)
-	if withDetails {
-		run.details, _ = io.ReadAll(lines)
+	if info, err := file.Stat(); err == nil && withDetails {
+		run.details = make([]byte, max(0, int(info.Size())-len(headLine)-len(runLine)))
+		_, _ = io.ReadFull(lines, run.details)
 	}
 	if json.Unmarshal(runLine, run) != nil || withDetails && head.Details != xxh3.Hash(run.details) {
 		return nil

@@ -21,7 +21,7 @@ func (Engine) Sharing() *entry.Sharing {
 			pendingReplacementOld pendingReplacementNew newSnapshot layout baseIndex stateIndex states
 			baseStatePatches newStatePatches index`,
 		entry.KeptWhole:         "propertyDependencies detailedDiff resourceChanges",
-		entry.Masked:            "message error initErrors",
+		entry.Masked:            "message initErrors",
 		entry.Properties:        "inputs outputs",
 		entry.Identifier:        "id",
 		entry.ProviderReference: "provider",
