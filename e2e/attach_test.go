@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,6 +38,9 @@ func TestAttachToCloudBeforeDuringAndAfter(t *testing.T) {
 	left.finish(0)
 	during := s.startAttaching()
 	during.awaitText("db (cloud:index:Database): creating")
+	service.Refuse(http.StatusTooManyRequests)
+	during.awaitText("cannot read the update")
+	service.Refuse(0)
 	s.release()
 	run.finish(1)
 	s.wantText(before.finish(0), "the quota is used up", "failed after")
@@ -68,7 +72,7 @@ func TestAttachToAPastUpdateOfAFailingCloud(t *testing.T) {
 	}
 
 	s.wantText(s.startAttaching("9").finish(2), "acme/shop/dev has no update 9; its latest is 3")
-	service.Expire()
+	service.Refuse(http.StatusUnauthorized)
 	if out := s.startAttaching().
 		finish(2); !strings.Contains(out, "run `pulumi login`") ||
 		strings.Count(out, "\n") != 1 {

@@ -44,7 +44,7 @@ type Service struct {
 	mu       sync.Mutex
 	pageSize int
 	faults   []Fault
-	expired  bool
+	refusal  int
 	read     []string
 	lastPage page
 
@@ -89,8 +89,8 @@ func (s *Service) guard(next http.Handler) http.HandlerFunc {
 		if isReader(r) {
 			s.read = append(s.read, r.Method+" "+r.URL.Path)
 		}
-		if isReader(r) && s.expired {
-			refuse(w, http.StatusUnauthorized)
+		if isReader(r) && s.refusal != 0 {
+			refuse(w, s.refusal)
 			return
 		}
 		next.ServeHTTP(w, r)
@@ -113,11 +113,11 @@ func (s *Service) FaultsLeft() int {
 	return len(s.faults)
 }
 
-// Expire refuses the reader's token from now on.
-func (s *Service) Expire() {
+// Refuse answers all of the reader's requests with an HTTP status, until it is called with 0.
+func (s *Service) Refuse(status int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.expired = true
+	s.refusal = status
 }
 
 // Requests lists the method and the path of each of the reader's requests.
