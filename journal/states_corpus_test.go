@@ -85,7 +85,8 @@ func instancesOf(m replay.Moment) (all []string) {
 
 func changesOf(m replay.Moment) (counts []int) {
 	o := m.Overview()
-	for _, status := range []replay.Status{replay.Created, replay.Updated, replay.Replaced, replay.Deleted, replay.Renamed} {
+	changes := []replay.Status{replay.Created, replay.Updated, replay.Replaced, replay.Deleted, replay.Renamed}
+	for _, status := range changes {
 		counts = append(counts, o.Count(status))
 	}
 	return counts

@@ -111,7 +111,7 @@ func TestStatesBecomeSteps(t *testing.T) {
 		{"create-replacement a succeeded; delete-replaced a succeeded", [][]string{{a}, {next}}},
 		{
 			"create-replacement a succeeded; delete-replaced a succeeded",
-			[][]string{{a}, {a, doing("creating", thing("a", "", 0))}, {next, old}, {next, old, doing("deleting", old)}, {next}},
+			[][]string{{a}, {a, doing("creating", next)}, {next, old}, {next, old, doing("deleting", old)}, {next}},
 		},
 		{
 			"delete-replaced a succeeded; create-replacement a succeeded",
@@ -143,7 +143,7 @@ func TestRewrittenCheckpointIsOneRun(t *testing.T) {
 	var log journal.Log
 	var decoder journal.Decoder
 	log.Open("checkpoint")
-	for _, state := range []string{stateOf(doing("creating", thing("a", "", 0))), stateOf(a), stateOf(a, doing("creating", b))} {
+	for _, state := range []string{stateOf(doing("creating", a)), stateOf(a), stateOf(a, doing("creating", b))} {
 		if err := decoder.Decode(strings.NewReader(state), log.Add); err != nil {
 			t.Fatal(err)
 		}
@@ -217,7 +217,8 @@ func TestRecordedChangesAreNeverTakenForStates(t *testing.T) {
 		t.Error("a recording without its final state was exported")
 	}
 	lines := strings.SplitAfter(recording.String(), "\n")
-	if h := replayed(t, lines[2]); len(h.Nodes()) > 0 || h.At(h.Last()).Findings()[0].Code != replay.BadRecord {
+	h = replayed(t, lines[2])
+	if len(h.Nodes()) > 0 || h.At(h.Last()).Findings()[0].Code != replay.BadRecord {
 		t.Error("a change without its base should be reported, and not used")
 	}
 }

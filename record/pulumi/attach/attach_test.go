@@ -13,141 +13,23 @@ import (
 	"testing"
 	"time"
 
-	"stacktail/record/pulumi/attach"
 	"stacktail/runs"
 )
 
-// standIn answers each command from files named after it. Those numbered from 1 are used once each, and
-// then the one without a number. An answer that starts with ! is a failure: its exit status, and its text.
-const standIn = `#!/bin/sh
-cd "${0%/*}"
-echo "$*" >>calls
-env | grep PULUMI_OPTION_ >>options
-case "$*" in
-whoami*) name=whoami ;;
-*--show-name*) name=name ;;
-*export*) name=export ;;
-*previews*) name=previews ;;
-*/events*) name=events ;;
-*/updates/*) name=update ;;
-*) name=stack ;;
-esac
-for file in $name.[0-9] $name; do [ -f $file ] && break; done
-read -r first rest <$file
-case $first in
-!*) echo "$rest" >&2; status=${first#!} ;;
-*) cat $file; status=0 ;;
-esac
-[ $file = $name ] || rm $file
-exit $status
-`
-
-type bench struct {
-	t         *testing.T
-	directory string
-	notes     []string
-}
-
-// newBench is Pulumi Cloud with one finished update.
-func newBench(t *testing.T) *bench {
-	t.Helper()
-	b := &bench{t: t, directory: t.TempDir()}
-	t.Setenv("PATH", b.directory+":/usr/bin:/bin")
-	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	t.Setenv("PULUMI_OPTION_METHOD", "DELETE")
-	b.write("pulumi", standIn)
-	b.answer("whoami", `{"user":"me","url":""}`)
-	b.answer("name", "acme/shop/dev")
-	b.answer("stack", "{}")
-	b.answer("previews", `{"updates":[]}`)
-	b.answer("update", `{"updateID":"u1","version":1,"info":{"kind":"update","result":"succeeded","startTime":100}}`)
-	b.answer("export", `{"version":3,"deployment":{"resources":[]}}`)
-	b.answer("events", page("null"))
-	return b
-}
-
-func (b *bench) write(name, text string) {
-	b.t.Helper()
-	path := filepath.Join(b.directory, name)
-	err := os.MkdirAll(filepath.Dir(path), 0o700)
-	if err == nil {
-		err = os.WriteFile(path+"~", []byte(text+"\n"), 0o700)
-	}
-	if err == nil {
-		err = os.Rename(path+"~", path)
-	}
-	if err != nil {
-		b.t.Fatal(err)
-	}
-}
-
-// answer gives a command its answers in turn. The last stands from then on.
-func (b *bench) answer(name string, answers ...string) {
-	b.t.Helper()
-	for i, text := range answers[:len(answers)-1] {
-		b.write(fmt.Sprint(name, ".", i+1), text)
-	}
-	b.write(name, answers[len(answers)-1])
-}
-
-func read(path ...string) string {
-	text, _ := os.ReadFile(filepath.Join(path...)) // What is not there is empty.
-	return string(text)
-}
-
-func (b *bench) open(version int) (*attach.Attachment, error) {
-	options := attach.Options{Version: version, Interval: time.Millisecond}
-	options.Note = func(message string) { b.notes = append(b.notes, message) }
-	options.Warn = options.Note
-	return attach.Open(b.t.Context(), options)
-}
-
-// attach returns the recording.
-func (b *bench) attach() string {
-	b.t.Helper()
-	a, err := b.open(0)
-	if err == nil {
-		err = a.Record(b.t.Context())
-	}
-	if err == nil {
-		err = a.Close()
-	}
-	if err != nil {
-		b.t.Fatal(err)
-	}
-	return read(a.Path())
-}
-
-// page holds a step for each capital letter, and a message for each small one.
-func page(token string, letters ...string) string {
-	var events []string
-	for _, letter := range letters {
-		kind := "diagnosticEvent"
-		if letter == strings.ToUpper(letter) {
-			kind = "resourcePreEvent"
-		}
-		events = append(events, fmt.Sprintf(`{"timestamp":101,%q:{"message":"<%s>"}}`, kind, letter))
-	}
-	return fmt.Sprintf(`{"events":[%s],"continuationToken":%s}`, strings.Join(events, ","), token)
-}
-
-func apiError(exitStatus, httpStatus int) string {
-	return fmt.Sprintf(`!%d {"error":{"message":"server returned an error","httpStatus":%d}}`, exitStatus, httpStatus)
-}
-
 func TestNoEventIsLostOrRepeated(t *testing.T) {
 	const dropped = `!1 {"error":{"message":"reading response body: unexpected EOF"}}`
-	first, last := page(`"1"`, "A", "b"), page("null", "C")
+	first, grown, last := page(`"1"`, "A", "b"), page(`"1"`, "d", "e"), page("null", "C")
 	for name, c := range map[string]struct {
 		want  string
 		pages []string
 	}{
-		"failures":               {"AbC", []string{apiError(1, 429), first, dropped, apiError(1, 503), "{", "{}", last}},
+		"failures":               {"AbC", []string{apiError(1, 429), first, dropped, apiError(1, 503), last}},
+		"garbled replies":        {"AbC", []string{"{", first, "{}", last}},
 		"empty pages":            {"AbC", []string{page(`"0"`), first, page(`"1"`), page(`"1"`), last}},
 		"a page again":           {"AbC", []string{first, first, last}},
 		"again with a new token": {"AbC", []string{first, page(`"2"`, "A", "b"), last}},
 		"an older page":          {"AbdC", []string{first, page(`"2"`, "d"), first, last}},
-		"a page that grows":      {"AbdeC", []string{first, page(`"1"`, "d"), page(`"1"`, "d", "e"), page("null", "d", "e", "C")}},
+		"a page that grows":      {"AbdeC", []string{first, page(`"1"`, "d"), grown, page("null", "d", "e", "C")}},
 		"one message twice":      {"AbbC", []string{first, page(`"2"`, "b"), last}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -181,7 +63,8 @@ func TestItOnlyReads(t *testing.T) {
 }
 
 func TestOnlyCloudIsAskedThroughItsAPI(t *testing.T) {
-	for _, login := range []string{`{"url":"s3://states"}`, `{"url":"file:///nowhere"}`, `{"user":"me"}`, "!255 error: no"} {
+	logins := []string{`{"url":"s3://states"}`, `{"url":"file:///nowhere"}`, `{"user":"me"}`, "!255 error: no"}
+	for _, login := range logins {
 		b := newBench(t)
 		b.answer("whoami", login)
 		if _, err := b.open(1); err == nil || strings.Contains(read(b.directory, "calls"), "api") {
