@@ -58,9 +58,9 @@ linters:
           allow: [stacktail/journal, stacktail/replay$]
           deny: [{pkg: stacktail/, desc: report knows nothing of the UI}]
         tui:
-          files: ["**/tui/*.go", "!$test"]
+          files: ["**/tui/*.go", "**/tui/draw/*.go", "**/tui/panes/*.go", "**/tui/scene/*.go", "!$test"]
           list-mode: lax
-          allow: [stacktail/journal, stacktail/replay, stacktail/themes]
+          allow: [stacktail/journal, stacktail/replay, stacktail/themes, stacktail/tui/]
           deny:
             - {pkg: stacktail/, desc: tui only shows a feed}
             - {pkg: github.com/goccy/go-json, desc: tui knows nothing of wire formats}

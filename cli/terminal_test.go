@@ -93,6 +93,11 @@ func testFollow(t *testing.T, binary string) {
 	)
 	must(t, s.Cmd.Process.Signal(syscall.SIGTERM))
 	s.exits(0)
+	_, afterPush, _ := strings.Cut(s.Raw(), "\x1b[22;0t")
+	_, afterTitle, _ := strings.Cut(afterPush, "\x1b]2;shop/dev update: ")
+	if !strings.Contains(afterTitle, "\x1b[23;0t") {
+		t.Errorf("the window's title should be saved, set and restored: %q", s.Raw())
+	}
 }
 
 func testReplay(t *testing.T, binary string) {

@@ -25,7 +25,8 @@ func (s *shop) reviewing(args ...string) *termtest.Terminal {
 func TestReviewBeforeSayingYes(t *testing.T) {
 	s := newShop(t)
 	terminal := s.reviewing("run", "--exit", "--", "pulumi", "up")
-	terminal.Type("q")
+	s.must(terminal.Await("Pulumi is waiting for your answer", "not applied", "All changes (5)"))
+	terminal.Type(ctrlT)
 	s.must(terminal.Await("Previewing update", "5 to create", question, "> no"))
 	// The UI reads on for a moment as it closes. Ctrl-W clears the prompt's filter.
 	s.await("the prompt to take keys", func() bool {

@@ -36,6 +36,9 @@ func TestPromptAnsweredYes(t *testing.T) {
 	s.must(terminal.Await("● live", "3/5", "● db ", "create not started", "inferred"))
 	s.release()
 	s.must(terminal.Await("✔ succeeded", "5/5"))
+	s.await("the notification of the end", func() bool {
+		return strings.Contains(terminal.Raw(), "\x1b]9;stacktail: shop/dev update succeeded")
+	})
 	terminal.Type("h")
 	s.must(terminal.Await("paused"))
 	terminal.Type("q")
@@ -140,9 +143,9 @@ func TestSecondTerminalFollowsRecordings(t *testing.T) {
 	viewer := s.onTerminal()
 	s.must(viewer.Await("Waiting for a recording"))
 	s.deploy("up")
-	s.must(viewer.Await("shop/dev up", "✔ succeeded"))
+	s.must(viewer.Await("shop/dev  update", "✔ succeeded"))
 	s.deploy("destroy")
-	s.must(viewer.Await("shop/dev destroy", "✔ succeeded"))
+	s.must(viewer.Await("shop/dev  destroy", "✔ succeeded"))
 	viewer.Type("q")
 	s.wantExit(viewer, true)
 }

@@ -96,7 +96,8 @@ func Load(nameOrPath string) (Theme, error) {
 		source, err = os.ReadFile(nameOrPath)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return Theme{}, fmt.Errorf("there is no theme %q; choose %s, or name a TOML file", nameOrPath, strings.Join(Names(), ", "))
+		names := strings.Join(Names(), ", ")
+		return Theme{}, fmt.Errorf("there is no theme %q; choose %s, or name a TOML file", nameOrPath, names)
 	}
 	var theme Theme
 	if err == nil {

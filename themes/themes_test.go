@@ -45,7 +45,8 @@ func TestAFileChangesOnlyWhatItNames(t *testing.T) {
 
 func TestMistakesListTheChoices(t *testing.T) {
 	for source, want := range map[string]string{
-		`eror = "red"`: "warning, error", `error = "rouge"`: "magenta", `like = "solar"`: "high-contrast", "[dusk]\ntext = \"red\"": "[dark]", `error = 1`: "error",
+		`eror = "red"`: "warning, error", `error = "rouge"`: "magenta",
+		`like = "solar"`: "high-contrast", "[dusk]\ntext = \"red\"": "[dark]", `error = 1`: "error",
 	} {
 		if _, err := load(t, source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", source, err)

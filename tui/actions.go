@@ -81,7 +81,8 @@ func timeActions() []action {
 func resourceActions() []action {
 	return []action{
 		single(bind("/"), "filter",
-			"Filter by name, former name or type, and by status:failed, op:update or type:bucket", (*dashboard).askFilter),
+			"Filter by name, former name or type, and by status:failed, op:update or type:bucket",
+			(*dashboard).askFilter),
 		single(bind("u"), "show unchanged", "Show or hide unchanged resources",
 			func(d *dashboard) { d.resources.ToggleUnchanged() }),
 		single(bind("x"), "fold a parent", "Fold or unfold a parent", (*dashboard).toggleFold),

@@ -21,7 +21,7 @@ var lastWeek = time.Date(2026, 12, 28, 14, 2, 0, 0, time.UTC)
 func (shelf) Runs() ([]PastRun, error) {
 	return []PastRun{
 		{ID: "b7", Stack: "shop/dev", Command: "update", Started: lastWeek, Result: "failed", Error: "db: it is busy"},
-		{ID: "a3", Stack: "shop/prod", Command: "preview", Started: lastWeek, Result: "succeeded", Changes: "3 created"},
+		{ID: "a3", Stack: "shop/prod", Command: "preview", Started: lastWeek, Result: "succeeded"},
 	}, nil
 }
 

@@ -18,7 +18,8 @@ import (
 // banner has a line for what most needs a person in the run, and one for the state of
 // the viewing itself. With neither to give, it names the source.
 func banner(d *dashboard, s *scene.Scene) []draw.Line {
-	lines := slices.DeleteFunc([]draw.Line{runBanner(d, s), d.circumstance()}, func(l draw.Line) bool { return l == nil })
+	lines := []draw.Line{runBanner(d, s), d.circumstance()}
+	lines = slices.DeleteFunc(lines, func(l draw.Line) bool { return l == nil })
 	if len(lines) == 0 {
 		source := cmp.Or(s.Epoch.Source, d.state.Source)
 		if s.Epoch.Entries() == 0 && !d.state.Ended {

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"stacktail/journal/journaltest"
 	"stacktail/replay"
 	"stacktail/replay/live"
@@ -77,8 +79,10 @@ func TestAlertsComeOnceAndOnlyForNews(t *testing.T) {
 	hear := func(h *herald, count int) string {
 		state := feedOf(t, strings.Join(lines[:count], "")).Wait()
 		h.observe(state, func() *replay.Overview { return state.History.At(state.History.Last()).Overview() })
-		defer h.takeAlerts()
-		return strings.Join(h.alerts, "")
+		if send := h.takeAlerts(); send != nil {
+			return fmt.Sprint(send().(tea.RawMsg).Msg)
+		}
+		return ""
 	}
 	var early, late herald
 	for _, step := range []struct {
@@ -96,7 +100,10 @@ func TestAlertsComeOnceAndOnlyForNews(t *testing.T) {
 		{&late, 7, "2 failed"},
 	} {
 		got := hear(step.herald, step.lines)
-		if !strings.Contains(got, step.want) || strings.Count(got, "\x1b") != min(1, len(step.want)) {
+		// Each alert is one notification, which a bell ends, and then the bell itself.
+		alerts := min(1, len(step.want))
+		if !strings.Contains(got, step.want) ||
+			strings.Count(got, "\x1b") != alerts || strings.Count(got, "\a") != 2*alerts {
 			t.Errorf("after %d lines the alerts are %q, want %q", step.lines, got, step.want)
 		}
 	}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 
 	"charm.land/bubbles/v2/progress"
@@ -31,7 +32,8 @@ func header(d *dashboard, s *scene.Scene) draw.Line {
 			done = done.Add(themes.Muted, " (inferred)")
 		}
 	}
-	l := draw.Text(themes.Accent, " "+s.Stack()).Cut(d.width - state.Width() - done.Width()).Join(state)
+	name := draw.Text(themes.Accent, " "+cmp.Or(s.Stack(), s.Epoch.Terms().Title))
+	l := name.Cut(d.width - state.Width() - done.Width()).Join(state)
 	barWidth := min(widestBar, d.width/8, d.width-l.Width()-done.Width()-draw.Gutter-1)
 	if done != nil && !s.Closed() && barWidth >= narrowestBar {
 		role := themes.Running

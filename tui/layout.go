@@ -81,8 +81,9 @@ func (k *desk) compose(s *scene.Scene, w *panes.Window, area draw.Rect) int {
 		k.pendingPeak = max(k.pendingPeak, needed)
 		return k.pendingPeak
 	case w == k.resources && !s.Epoch.Planned:
-		// It will grow, and would push the others down a row at a time.
-		return area.Height
+		// It will grow, and does so in steps, so as not to push the others down a row at a time.
+		const step = 8
+		return (needed/step + 1) * step
 	}
 	return needed
 }

@@ -42,7 +42,8 @@ func TestOperatorsQuestions(t *testing.T) {
 	u.press("enter").sees("updating failed", "when it is available", "Blocked behind it", "api-catalog")
 	u.press("j enter").sees("Details ━ api-", "It waits for", "db-primary")
 	u.press("b").sees("Details ━ db-primary")
-	u.press("esc /db-sg enter enter").sees("The replacement is forced by", `~ description: "database" → "database, from the API only"`)
+	u.press("esc /db-sg enter enter")
+	u.sees("The replacement is forced by", `~ description: "database" → "database, from the API only"`)
 	u.resize(80, 40).sees("The delete of #1 is blocked by")
 	u.press("esc esc /uploads").sees("customer-media", "1 of 25")
 	u.press("esc /status:not-started space type:function").sees("api-checkout", "not db-alarm")
@@ -78,7 +79,8 @@ func TestWarningsOfEarlierEpochsStayInReach(t *testing.T) {
 
 func TestPolicyViolationsAndProgramOutputAreReadable(t *testing.T) {
 	u := open(t, `{"sequence":0,"timestamp":1,"stdoutEvent":{"message":"<{%fg 2%}>built<{%reset%}> the image\n"}}
-		{"sequence":1,"timestamp":1,"policyEvent":{"policyPackName":"safe","policyName":"no-public","enforcementLevel":"mandatory","message":"<{%bold%}>it is public"}}`)
+		{"sequence":1,"timestamp":1,"policyEvent":{"policyPackName":"safe","policyName":"no-public",`+
+		`"enforcementLevel":"mandatory","message":"<{%bold%}>it is public"}}`)
 	u.press("o").sees("built the image", "policy safe/no-public (mandatory): it is public", "not <{%")
 }
 
@@ -95,7 +97,8 @@ func TestMouse(t *testing.T) {
 }
 
 func TestThePlaceAndTheSelectionSurviveALateEntryAndARename(t *testing.T) {
-	g := follow(t, journaltest.Compile("export a b\n1 begin 1 updating b\n3 begin 2 updating a\n4 begin 3"), time.Second)
+	text := journaltest.Compile("export a b\n1 begin 1 updating b\n3 begin 2 updating a\n4 begin 3")
+	g := follow(t, text, time.Second)
 	g.resize(140, 40).sees("entry 2 never arrived").press("h j").sees("entry 3 ", "Details ─ b")
 	g.append("2 success 1 c,alias=b removeOld=1\n5 begin 4", 5)
 	g.sees("paused", "entry 3 ", "Details ─ c", "b → c", "not never arrived")

@@ -46,7 +46,8 @@ func firstDeployment() string {
 }
 
 func riskyPreview() string {
-	return events("export orders,in.name=orders logs api,needs=orders worker,needs=orders/logs cache,in.size=small vpc\n" +
+	const base = "orders,in.name=orders logs api,needs=orders worker,needs=orders/logs cache,in.size=small vpc"
+	return events("export " + base + "\n" +
 		planned(
 			"same old=vpc new=vpc",
 			"update old=cache,in.size=small new=cache,in.size=large",

@@ -53,9 +53,11 @@ func TestGoldenScreens(t *testing.T) {
 		},
 		"risky-preview":       func(t *testing.T) user { return open(t, riskyPreview()).resize(120, 35) },
 		"risky-preview-small": func(t *testing.T) user { return open(t, riskyPreview()) },
-		"large-run":           func(t *testing.T) user { return follow(t, largeRun(), time.Second).resize(120, 35).press("g") },
-		"journal":             func(t *testing.T) user { return open(t, shortJournal()).resize(120, 30) },
-		"picker":              func(t *testing.T) user { return withArchive(t).press("R").awaits("2 of 2") },
+		"large-run": func(t *testing.T) user {
+			return follow(t, largeRun(), time.Second).resize(120, 35).press("g")
+		},
+		"journal": func(t *testing.T) user { return open(t, shortJournal()).resize(120, 30) },
+		"picker":  func(t *testing.T) user { return withArchive(t).press("R").awaits("2 of 2") },
 		"waiting": func(t *testing.T) user {
 			feed := live.Start(t.Context(), live.Sources{Follow: "events.jsonl"})
 			t.Cleanup(func() { <-feed.Close() })
@@ -76,7 +78,8 @@ func TestGoldenColours(t *testing.T) {
 }
 
 func TestKeysPage(t *testing.T) {
-	page := "# Keys\n\n`?` shows these in the UI. A click selects a row and a second click follows it; the wheel scrolls;\n" +
+	page := "# Keys\n\n`?` shows these in the UI. " +
+		"A click selects a row and a second click follows it; the wheel scrolls;\n" +
 		"a click or a drag on the line above the footer seeks. Hold shift to select text.\n\n" +
 		"<!-- Generated from tui/actions.go by `go test ./tui -update`. -->\n"
 	for _, group := range actionGroups() {
@@ -99,8 +102,11 @@ func TestScreenshot(t *testing.T) {
 		return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
 	}
 	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-8 -8 %d %d" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15" fill="#d8dee9" xml:space="preserve">`+
-		"\n"+`<rect x="-8" y="-8" width="100%%" height="100%%" rx="6" fill="#1b1d23"/>`+"\n", columns*cellWidth+16, rows*cellHeight+16)
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-8 -8 %d %d" `+
+		`font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15" `+
+		`fill="#d8dee9" xml:space="preserve">`+
+		"\n"+`<rect x="-8" y="-8" width="100%%" height="100%%" rx="6" fill="#1b1d23"/>`+"\n",
+		columns*cellWidth+16, rows*cellHeight+16)
 	for y := range rows {
 		for end := 0; end < columns; {
 			x := end
@@ -110,7 +116,9 @@ func TestScreenshot(t *testing.T) {
 			}
 			width, attributes := (end-x)*cellWidth, ""
 			if style.Bg != nil {
-				fmt.Fprintf(&svg, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s" shape-rendering="crispEdges"/>`, x*cellWidth, y*cellHeight, width, cellHeight, hex(style.Bg))
+				fmt.Fprintf(&svg,
+					`<rect x="%d" y="%d" width="%d" height="%d" fill="%s" shape-rendering="crispEdges"/>`,
+					x*cellWidth, y*cellHeight, width, cellHeight, hex(style.Bg))
 			}
 			if style.Fg != nil {
 				attributes = ` fill="` + hex(style.Fg) + `"`
@@ -119,7 +127,8 @@ func TestScreenshot(t *testing.T) {
 				attributes += ` font-weight="bold"`
 			}
 			if strings.TrimSpace(text) != "" {
-				fmt.Fprintf(&svg, `<text x="%d" y="%d" textLength="%d"%s>%s</text>`, x*cellWidth, y*cellHeight+14, width, attributes,
+				fmt.Fprintf(&svg, `<text x="%d" y="%d" textLength="%d"%s>%s</text>`,
+					x*cellWidth, y*cellHeight+14, width, attributes,
 					strings.ReplaceAll(html.EscapeString(text), " ", "\u00a0"))
 			}
 		}
@@ -147,8 +156,10 @@ func (u user) wantFits() {
 	u.t.Helper()
 	lines := strings.Split(u.screen(), "\n")
 	for _, line := range lines {
-		if width := ansi.StringWidthWc(line); len(lines) != u.height || width != u.width && width != 0 || strings.ContainsFunc(line, unicode.IsControl) {
-			u.t.Fatalf("at %d×%d there are %d lines, and this one is %d wide: %q", u.width, u.height, len(lines), width, line)
+		width, hasControl := ansi.StringWidthWc(line), strings.ContainsFunc(line, unicode.IsControl)
+		if len(lines) != u.height || width != u.width && width != 0 || hasControl {
+			u.t.Fatalf("at %d×%d there are %d lines, and this one is %d wide: %q",
+				u.width, u.height, len(lines), width, line)
 		}
 	}
 	if frame := u.View().Content; strings.Contains(frame, "\x1b[2J") || strings.Contains(frame, "\x1b]") {
@@ -166,7 +177,8 @@ func randomKey(random *rand.Rand) string {
 }
 
 func TestAnyInputAtAnySizeFillsTheScreenExactly(t *testing.T) {
-	for seed, text := range []string{hostile(), demo(t, "first", "second"), journaltest.Compile("export"), hostile(), riskyPreview()} {
+	texts := []string{hostile(), demo(t, "first", "second"), journaltest.Compile("export"), hostile(), riskyPreview()}
+	for seed, text := range texts {
 		u, random := open(t, text), rand.New(rand.NewPCG(uint64(seed), 0))
 		u.ASCII = seed == 3
 		for range 150 {
@@ -176,7 +188,8 @@ func TestAnyInputAtAnySizeFillsTheScreenExactly(t *testing.T) {
 				u.press(randomKey(random)).wantFits()
 			}
 			buttons := []tea.MouseButton{tea.MouseLeft, tea.MouseWheelUp, tea.MouseWheelDown}
-			u.Update(tea.MouseClickMsg{X: random.IntN(u.width), Y: random.IntN(u.height), Button: buttons[random.IntN(3)]})
+			x, y := random.IntN(u.width), random.IntN(u.height)
+			u.Update(tea.MouseClickMsg{X: x, Y: y, Button: buttons[random.IntN(3)]})
 			u.wantFits()
 		}
 	}

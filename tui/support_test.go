@@ -120,7 +120,7 @@ func (u user) awaits(text string) user {
 		select {
 		case <-u.worker.Finished():
 			u.Update(workedMsg{})
-		case <-time.After(time.Minute):
+		case <-time.After(20 * time.Second):
 			u.sees(text)
 		}
 	}

@@ -33,7 +33,8 @@ type timing struct {
 }
 
 func frames(base, stream string) (timings []timing) {
-	check(json.Unmarshal([]byte(must(rig.Output(exec.Command(must(os.Executable()), framesCommand, base, stream)))), &timings))
+	child := exec.Command(must(os.Executable()), framesCommand, base, stream)
+	check(json.Unmarshal([]byte(must(rig.Output(child))), &timings))
 	return timings
 }
 
@@ -99,7 +100,8 @@ func timeFrames(base, stream string) {
 		Inputs: []journal.Input{{Name: base, Reader: must(os.Open(base))}}, Follow: file.Name(),
 		Size: must(os.Stat(base)).Size() + must(file.Stat()).Size(),
 	})
-	d := &driver{model: tui.New(tui.Options{Feed: feed, Theme: must(themes.Load("dark"))}), random: rand.New(rand.NewPCG(3, 4))}
+	model := tui.New(tui.Options{Feed: feed, Theme: must(themes.Load("dark"))})
+	d := &driver{model: model, random: rand.New(rand.NewPCG(3, 4))}
 	resize := func() { d.send(tea.WindowSizeMsg{Width: width, Height: height}) }
 	<-feed.Changed()
 	resize()

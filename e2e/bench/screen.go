@@ -17,8 +17,10 @@ import (
 // screen times frames against the peer's refresh, and then the real binary on a terminal.
 func (b bench) screen() {
 	f := b.write(workload.Typical(typicalSize))
-	refresh := must(time.ParseDuration(strings.TrimSpace(must(rig.Output(b.Command("peer", "refresh", f.Base, f.Journal))))))
-	heading("Input to finished frame", "99th percentile, ms", "Against the peer's refresh of "+milliseconds(refresh)+" ms")
+	printed := must(rig.Output(b.Command("peer", "refresh", f.Base, f.Journal)))
+	refresh := must(time.ParseDuration(strings.TrimSpace(printed)))
+	heading("Input to finished frame", "99th percentile, ms",
+		"Against the peer's refresh of "+milliseconds(refresh)+" ms")
 	for _, t := range frames(f.Base, f.Journal) {
 		line(t.Input, milliseconds(t.P99), fmt.Sprintf("%.0f×", refresh.Seconds()/t.P99.Seconds()))
 	}
@@ -27,7 +29,8 @@ func (b bench) screen() {
 	b.followLarge(f)
 	b.flood(f)
 	f = b.write(workload.Typical(40))
-	line("A 40-resource run is on the screen after", medianTime(9, func(int) { b.start("entry ", f.Base, f.Journal).Close() }))
+	line("A 40-resource run is on the screen after",
+		medianTime(9, func(int) { b.start("entry ", f.Base, f.Journal).Close() }))
 }
 
 func (b bench) start(awaited string, args ...string) *termtest.Terminal {
@@ -45,19 +48,21 @@ func medianTime(samples int, act func(i int)) string {
 		times[i] = time.Since(started)
 	}
 	slices.Sort(times)
-	return fmt.Sprintf("%s ms (worst of %d: %s ms)", milliseconds(times[samples/2]), samples, milliseconds(times[samples-1]))
+	return fmt.Sprintf("%s ms (worst of %d: %s ms)",
+		milliseconds(times[samples/2]), samples, milliseconds(times[samples-1]))
 }
 
 // process reads one field of a Linux process's status or statistics.
 func process(terminal *termtest.Terminal, file, after string, field int) float64 {
-	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/%s", terminal.Cmd.Process.Pid, file)))), after)
+	text := must(os.ReadFile(fmt.Sprintf("/proc/%d/%s", terminal.Cmd.Process.Pid, file)))
+	_, rest, _ := strings.Cut(string(text), after)
 	return must(strconv.ParseFloat(strings.Fields(rest)[field], 64))
 }
 
 func (b bench) followLarge(f workload.Files) {
 	const samples, idle = 51, 20 * time.Second
 	line("The first frame comes after", medianTime(5, func(int) { b.start("q quit", f.Base, f.Journal).Close() }))
-	whole := int(must(strconv.ParseInt(strings.Fields(must(rig.Output(exec.Command("wc", "-l", f.Journal))))[0], 10, 64)))
+	whole := must(strconv.Atoi(strings.Fields(must(rig.Output(exec.Command("wc", "-l", f.Journal))))[0]))
 	file, rest := withhold(f.Journal, samples)
 	started := time.Now()
 	terminal := b.start("● live", f.Base, file.Name())
@@ -69,7 +74,8 @@ func (b bench) followLarge(f workload.Files) {
 	time.Sleep(time.Second)
 	before := seconds()
 	time.Sleep(idle)
-	line("An idle follow, with the clocks of running operations moving, uses", fmt.Sprintf("%.2f%% of a core", 100*(seconds()-before)/idle.Seconds()))
+	line("An idle follow, with the clocks of running operations moving, uses",
+		fmt.Sprintf("%.2f%% of a core", 100*(seconds()-before)/idle.Seconds()))
 	line("An appended entry is on the screen after", medianTime(samples, func(i int) {
 		must(file.Write(rest[i]))
 		check(terminal.Await(fmt.Sprint("entry ", whole-samples+i+1)))
@@ -82,7 +88,8 @@ func (b bench) flood(f workload.Files) {
 	path := f.Events + ".flood"
 	terminal := b.start("Waiting for entries", f.Base, path)
 	defer terminal.Close()
-	writer := exec.Command("sh", "-c", `for i in 1 2 3 4 5 6 7 8; do cat "$0" "$1"; done > "$2"`, f.Events, f.Base, path)
+	const script = `for i in 1 2 3 4 5 6 7 8; do cat "$0" "$1"; done > "$2"`
+	writer := exec.Command("sh", "-c", script, f.Events, f.Base, path)
 	check(writer.Start())
 	check(terminal.Await("entry "))
 	line("A key is answered, during a flood, after", medianTime(31, func(i int) {

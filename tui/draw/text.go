@@ -3,6 +3,7 @@ package draw
 import (
 	"iter"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,26 +19,37 @@ func Width(text string) int {
 	return width
 }
 
-// Shorten fits a name into a width. It drops the stretch that does least to tell the name from its neighbours.
+// Shorten fits a name into a width. It drops one stretch, or else both ends, whichever
+// loses least of what tells the name from its neighbours.
 func Shorten(name string, width int, neighbours ...string) string {
 	name, nameWidth := plain.Fitted(name[:min(len(name), longestSpan)])
 	if nameWidth <= width {
 		return name
 	}
-	letters := []rune(name)
-	dropped := nameWidth - width + 1
-	if dropped >= len(letters) {
+	if width < len("a.z") {
 		return ansi.TruncateWc(name, max(0, width), "…")
 	}
-	worth := worthOf(letters, neighbours)
-	best, lost, leastLost := 0, 0, 0
-	for from := 1; from+dropped <= len(letters); from++ {
-		lost += worth[from+dropped-1] - worth[from-1]
-		if lost < leastLost {
-			best, leastLost = from, lost
+	letters := []rune(name)
+	// Each holds a total over the letters before its index.
+	columns, worth := []int{0}, []int{0}
+	for i, letterWorth := range worthOf(letters, neighbours) {
+		columns = append(columns, columns[i]+ansi.StringWidthWc(string(letters[i])))
+		worth = append(worth, worth[i]+letterWorth)
+	}
+	best, mostKept := "", -1
+	for from := range letters {
+		gapEnd := sort.SearchInts(columns, columns[from]+nameWidth-width+1)
+		if gapEnd < len(columns) && worth[len(letters)]-worth[gapEnd]+worth[from] > mostKept {
+			mostKept = worth[len(letters)] - worth[gapEnd] + worth[from]
+			best = string(letters[:from]) + "…" + string(letters[gapEnd:])
+		}
+		middleEnd := sort.SearchInts(columns, columns[from]+width-1) - 1
+		if worth[middleEnd]-worth[from] > mostKept {
+			mostKept = worth[middleEnd] - worth[from]
+			best = "…" + string(letters[from:middleEnd]) + "…"
 		}
 	}
-	return ansi.TruncateWc(string(letters[:best])+"…"+string(letters[best+dropped:]), width, "…")
+	return best
 }
 
 // worthOf says how much each letter is needed: most where the name first and last differs

@@ -56,11 +56,7 @@ type part struct {
 }
 
 // block is any number of rows, which are made as far as they are asked for.
-type block struct {
-	rows []Row
-	// source is nil once all of it has been read.
-	source iter.Seq[Row]
-}
+type block = lazy[Row]
 
 func blockOf(sources ...iter.Seq[Row]) *block { return &block{source: concat(sources...)} }
 
@@ -77,28 +73,6 @@ func concat(sources ...iter.Seq[Row]) iter.Seq[Row] {
 }
 
 func rowsOf(rows ...Row) iter.Seq[Row] { return slices.Values(rows) }
-
-// has reads the source again from its start, twice as far each time, so that nothing is left suspended.
-func (b *block) has(line int) bool {
-	const firstRead = 64
-	if line < len(b.rows) || b.source == nil {
-		return line < len(b.rows)
-	}
-	b.rows = b.rows[:0]
-	for row := range b.source {
-		b.rows = append(b.rows, row)
-		if len(b.rows) > max(2*line, firstRead) {
-			return true
-		}
-	}
-	b.source = nil
-	return line < len(b.rows)
-}
-
-func (b *block) length() int {
-	b.has(math.MaxInt / 2)
-	return len(b.rows)
-}
 
 func (c *Content) append(p part) {
 	c.parts = append(c.parts, p)

@@ -39,7 +39,9 @@ func (d *Details) Compose(s *scene.Scene, c *Content) {
 		return
 	}
 	c.subject = node.URN(-1)
-	c.note = titleOf(s, node, c.Width).Add(themes.Muted, "  "+typeOf(s, node))
+	c.note = titleOf(s, node, c.Width)
+	room := c.Width - len(d.Title()+" -   ") - c.note.Width()
+	c.note = c.note.Add(themes.Muted, strings.TrimRight("  "+shortType(typeOf(s, node), room), " "))
 	st := story{c, s, node, s.Subject(node)}
 	st.standing()
 	st.trouble()
@@ -222,23 +224,23 @@ func (st story) children() {
 
 // changes adds what the step changes, and reports whether that is anything.
 func (st story) changes(properties *propertyReader) bool {
-	key, ok := changesOf(st.s, st.op, st.Width)
+	key, ok := changesOf(st.s, st.op)
 	if !ok {
 		return false
 	}
-	b := properties.read(st.s, key)
+	b := properties.read(st.s, key, st.Width)
 	st.addBlock(b)
 	return b.has(0)
 }
 
 func (st story) values(properties *propertyReader) {
-	key := propertyKey{width: st.Width}
+	var key propertyKey
 	if st.op != nil {
 		key.before = st.op.Before
 	}
 	key.after = cmp.Or(stateOf(st.s, st.node), key.before)
 	if key.after != nil {
-		st.addBlock(properties.read(st.s, key))
+		st.addBlock(properties.read(st.s, key, st.Width))
 	}
 }
 

@@ -55,9 +55,21 @@ func EntryLine(s *scene.Scene, at replay.Position, width int) draw.Line {
 	if name != "" {
 		const usualName = 20
 		start, room := l.Width(), width-l.Width()
-		l = l.Add(nameRole, draw.Shorten(name, room*3/5)+"  ").PadTo(start + min(usualName, room/3) + draw.Gutter)
+		l = l.Add(nameRole, draw.Shorten(name, room*3/5, namesAround(s, at)...)+"  ")
+		l = l.PadTo(start + min(usualName, room/3) + draw.Gutter)
 	}
 	return l.Join(what)
+}
+
+// namesAround lists the resources of the entries near one.
+func namesAround(s *scene.Scene, at replay.Position) (names []string) {
+	const reach = 4
+	for near := max(s.Epoch.Start, at-reach); near <= min(s.Epoch.End, at+reach); near++ {
+		if node := s.History().Step(near).Node; node != nil {
+			names = append(names, node.Name(near))
+		}
+	}
+	return names
 }
 
 // tell returns the name of an entry's resource, if it has one, and what happened.
@@ -66,6 +78,9 @@ func tell(s *scene.Scene, at replay.Position) (name string, what draw.Line) {
 	role, _ := scene.MarkOf(text.Severity)
 	if at > s.At {
 		role = themes.Muted
+	}
+	if step.Operation != nil && step.Operation.Op.Replaces() {
+		text.Op = words.Step(step.Operation)
 	}
 	if step.Operation != nil && step.Operation.Planned && text.Severity == entry.Info {
 		return text.Name, draw.Text(role, plannedPhrase(step.Entry, text))

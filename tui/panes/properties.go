@@ -16,28 +16,34 @@ import (
 )
 
 // propertyReader turns the states of resources into rows. A resource can be megabytes, so its
-// rows are kept from frame to frame, and a large one is read in the background.
+// lines are kept from frame to frame, and a large one is read in the background.
 type propertyReader struct {
-	blocks scene.Memo[propertyKey, *block]
-	large  scene.Memo[propertyKey, *scene.Future[*block]]
+	small  scene.Memo[propertyKey, []propertyList]
+	large  scene.Memo[propertyKey, *scene.Future[[]propertyList]]
+	blocks scene.Memo[wrappedKey, *block]
 }
 
-// propertyKey says what to show: a record, or else the difference between two states, or else the later one.
+// propertyKey says what to show: a record, or else two states in a layout.
 type propertyKey struct {
 	before, after *entry.Resource
 	record        *entry.Entry
 	layout        propertyLayout
 	// withOutputs is false while the outputs after a step are not known.
 	withOutputs bool
-	width       int
 
 	options  property.Options
 	revision int
 }
 
+type wrappedKey struct {
+	propertyKey
+	width int
+}
+
 type propertyLayout uint8
 
 const (
+	// asValues shows the later state.
 	asValues propertyLayout = iota
 	asChanges
 	asDrift
@@ -45,24 +51,35 @@ const (
 	asBareDiff
 )
 
-func (r *propertyReader) age() {
-	r.blocks.Age()
-	r.large.Age()
+// propertyList is masked lines, under a title if it has one.
+type propertyList struct {
+	title string
+	lines *lazy[property.Line]
 }
 
-func (r *propertyReader) read(s *scene.Scene, key propertyKey) *block {
+func (r *propertyReader) age() {
+	r.small.Age()
+	r.large.Age()
+	r.blocks.Age()
+}
+
+func (r *propertyReader) read(s *scene.Scene, key propertyKey, width int) *block {
 	// Two states of this size take about a millisecond to read.
 	const large = 128 << 10
 	key.options = property.Options{Reveal: s.Reveal, Redactor: s.History().Redactor()}
 	key.revision = key.options.Redactor.Revision()
+	var lists []propertyList
 	if key.size() < large {
-		return r.blocks.Get(key, key.read)
+		lists = r.small.Get(key, key.read)
+	} else {
+		later := func() *scene.Future[[]propertyList] { return scene.Later(s.Worker(), key.read) }
+		lists, _ = r.large.Get(key, later).Value()
 	}
-	future := r.large.Get(key, func() *scene.Future[*block] { return scene.Later(s.Worker(), key.read) })
-	if b, ready := future.Value(); ready {
-		return b
+	if lists == nil {
+		return blockOf(prose(themes.Muted, "  ", "Reading "+plain.Size(int64(key.size()))+" of properties…", width))
 	}
-	return blockOf(prose(themes.Muted, "  ", "Reading "+plain.Size(int64(key.size()))+"…", key.width))
+	wrapped := wrappedKey{key, width}
+	return r.blocks.Get(wrapped, func() *block { return wrapped.block(lists) })
 }
 
 func (k propertyKey) size() int {
@@ -71,45 +88,59 @@ func (k propertyKey) size() int {
 		cmp.Or(k.record, new(entry.Entry)).Raw.Size())
 }
 
-// read returns a block whose first rows have been made.
-func (k propertyKey) read() *block {
-	rows, err := k.rows()
-	if err != nil {
-		rows = prose(themes.Warning, "  ", "This cannot be read: "+err.Error(), k.width)
-	}
-	b := blockOf(rows)
-	b.has(0)
-	return b
+// listOf reads the first lines at once, which may be in the background.
+func listOf(title string, lines iter.Seq[property.Line]) propertyList {
+	list := propertyList{title, &lazy[property.Line]{source: lines}}
+	list.lines.has(0)
+	return list
 }
 
-func (k propertyKey) rows() (iter.Seq[Row], error) {
+func (k propertyKey) read() []propertyList {
 	c, err := entry.Compare(k.before, k.after)
-	if err != nil {
-		return nil, err
+	var lines []property.Line
+	if err == nil && k.record != nil {
+		lines, err = c.ShowEntry(k.record, k.options)
 	}
-	if k.record != nil {
-		lines, err := c.ShowEntry(k.record, k.options)
-		return k.wrap(slices.Values(lines)), err
+	if err != nil {
+		lines = []property.Line{{Text: "This cannot be read: " + err.Error()}}
+	}
+	if err != nil || k.record != nil {
+		return []propertyList{listOf("", slices.Values(lines))}
 	}
 	view := c.View(k.options)
+	inputs, outputs := k.titles()
 	if k.layout == asValues {
-		inputs, outputs := k.wrap(view.ShowSeq(c.NewInputs)), k.wrap(view.ShowSeq(c.NewOutputs))
-		return concat(titled("Inputs", inputs), titled("Outputs", outputs)), nil
+		return []propertyList{listOf(inputs, view.ShowSeq(c.NewInputs)), listOf(outputs, view.ShowSeq(c.NewOutputs))}
 	}
-	inputs, outputs := k.wrap(view.DiffSeq(c.OldInputs, c.NewInputs)), rowsOf()
+	lists := []propertyList{listOf(inputs, view.DiffSeq(c.OldInputs, c.NewInputs))}
 	if k.withOutputs {
-		outputs = k.wrap(view.DiffSeq(c.OldOutputs, c.NewOutputs))
+		lists = append(lists, listOf(outputs, view.DiffSeq(c.OldOutputs, c.NewOutputs)))
 	}
+	return lists
+}
+
+func (k propertyKey) titles() (inputs, outputs string) {
 	switch {
 	case k.layout == asBareDiff:
-		return concat(inputs, outputs), nil
+		return "", ""
 	case k.layout == asDrift:
-		return concat(titled("Drift in inputs", inputs), titled("Drift in outputs", outputs)), nil
-	case k.before == nil:
-		return concat(titled("Inputs", inputs), titled("Outputs", outputs)), nil
+		return "Drift in inputs", "Drift in outputs"
+	case k.layout == asValues || k.before == nil:
+		return "Inputs", "Outputs"
 	default:
-		return concat(titled("Changes to inputs", inputs), titled("Changes to outputs", outputs)), nil
+		return "Changes to inputs", "Changes to outputs"
 	}
+}
+
+func (k wrappedKey) block(lists []propertyList) *block {
+	var parts []iter.Seq[Row]
+	for _, list := range lists {
+		if list.title != "" && list.lines.has(0) {
+			parts = append(parts, rowsOf(Row{}, headingRow(list.title)))
+		}
+		parts = append(parts, k.wrap(list.lines.all))
+	}
+	return blockOf(parts...)
 }
 
 var markRoles = map[property.Mark]themes.Role{
@@ -117,7 +148,7 @@ var markRoles = map[property.Mark]themes.Role{
 	property.Removed: themes.Deleted, property.Changed: themes.Updated,
 }
 
-func (k propertyKey) wrap(lines iter.Seq[property.Line]) iter.Seq[Row] {
+func (k wrappedKey) wrap(lines iter.Seq[property.Line]) iter.Seq[Row] {
 	margin := ""
 	if k.layout == asBareDiff {
 		margin = "    "
@@ -137,22 +168,12 @@ func (k propertyKey) wrap(lines iter.Seq[property.Line]) iter.Seq[Row] {
 	}
 }
 
-// titled puts a heading before some rows, if there are any.
-func titled(title string, rows iter.Seq[Row]) iter.Seq[Row] {
-	return func(yield func(Row) bool) {
-		for range rows {
-			concat(rowsOf(Row{}, headingRow(title)), rows)(yield)
-			return
-		}
-	}
-}
-
 // changesOf says how to show what op changes, and reports whether there is anything to compare.
-func changesOf(s *scene.Scene, op *replay.Operation, width int) (key propertyKey, ok bool) {
+func changesOf(s *scene.Scene, op *replay.Operation) (key propertyKey, ok bool) {
 	if op == nil || op.Op.Deletes() || s.IsUnfinishedRefresh(op) {
 		return key, false
 	}
-	key = propertyKey{before: op.Before, layout: asChanges, width: width}
+	key = propertyKey{before: op.Before, layout: asChanges}
 	key.after, key.withOutputs = s.Produced(op)
 	if op.Op == entry.Refresh {
 		key.layout = asDrift

@@ -22,12 +22,12 @@ func (r *Raw) Compose(s *scene.Scene, c *Content) {
 		return
 	}
 	c.note, c.empty = draw.Text(themes.Text, fmt.Sprint("entry ", s.Sequence())), "this entry has no record of its own"
-	key := propertyKey{record: step.Entry, width: c.Width}
+	key := propertyKey{record: step.Entry}
 	if op := step.Operation; op != nil {
 		key.before, key.after = op.Before, op.After
 	} else if step.Node != nil {
 		key.after = stateOf(s, step.Node)
 	}
 	r.properties.age()
-	c.addBlock(r.properties.read(s, key))
+	c.addBlock(r.properties.read(s, key, c.Width))
 }

@@ -123,7 +123,8 @@ func edges(s *scene.Scene, list []replay.Edge, doubt string, width int) func(ind
 	return func(i int) Row {
 		e := list[i]
 		node := e.Instance.Node
-		mark, remark := draw.Text(themes.Muted, "  ● "), draw.Line(nil)
+		mark := draw.Text(themes.Muted, "  ● ")
+		var remark draw.Line
 		switch r := e.Instance.State(s.At); {
 		case e.Uncertain:
 			mark, remark = draw.Text(themes.Updated, "  ◐ "), draw.Text(themes.Updated, doubt)
@@ -131,6 +132,8 @@ func edges(s *scene.Scene, list []replay.Edge, doubt string, width int) func(ind
 			remark = draw.Text(themes.Muted, words.Instance(s.Moment, e.Instance))
 		case !s.Status(node).Quiet():
 			remark = s.Standing(node)
+		default:
+			remark = draw.Text(themes.Muted, shortType(typeOf(s, node), width-column.edge))
 		}
 		return Row{column.line(mark, themes.Text, i, remark), Link{Kind: Visit, Node: node}}
 	}

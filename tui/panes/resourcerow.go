@@ -95,6 +95,9 @@ func (r *Resources) parentStanding(s *scene.Scene, row int) (l draw.Line) {
 		}
 	} else if done < total && !s.Epoch.Preview {
 		l = l.Add(themes.Text, fmt.Sprintf("%d/%d  ", done, total))
+		if !s.Closed() && counts[replay.NotStarted] < total {
+			counts[replay.NotStarted] = 0 // The fraction says as much.
+		}
 	}
 	for _, status := range replay.Statuses() {
 		if counts[status] > 0 {

@@ -100,12 +100,18 @@ func (r *Resources) Length(s *scene.Scene) int { return len(r.outlineOf(s).branc
 
 // NameRoom is the width that the names need, with their indents. Folds do not change it.
 func (r *Resources) NameRoom(s *scene.Scene) int {
-	o, widest := r.outlineOf(s), 0
+	branches := r.outlineOf(s).branches
+	return r.widestName(s, len(branches), func(i int) branch { return branches[i] })
+}
+
+func (r *Resources) widestName(s *scene.Scene, count int, at func(int) branch) (widest int) {
 	r.nameWidths = append(r.nameWidths, make([]int32, len(s.Standings)-len(r.nameWidths))...)
+	// A name is measured once, as that is most of a frame's work with 20,000 rows. A rename changes it.
 	for _, hop := range s.Renames()[:min(len(s.Renames()), measuredNames)] {
 		r.nameWidths[hop.Node.ID] = 0
 	}
-	for _, b := range o.branches {
+	for i := range count {
+		b := at(i)
 		if r.nameWidths[b.id] == 0 {
 			r.nameWidths[b.id] = int32(draw.Width(nameOf(s, b)))
 		}
@@ -135,7 +141,7 @@ func (r *Resources) Compose(s *scene.Scene, c *Content) {
 		c.note, c.empty = c.note.Add(themes.Accent, "  /"+r.filter.text), "nothing matches; esc clears the filter"
 	}
 	nameAt := func(row int) string { return nameOf(s, o.branchAt(row)) }
-	column := names{len(o.rows), nameAt, edgeFor(r.NameRoom(s), c.Width), c.Width}
+	column := names{len(o.rows), nameAt, edgeFor(r.widestName(s, len(o.rows), o.branchAt), c.Width), c.Width}
 	c.list(len(o.rows), func(row int) Row { return r.row(s, row, column) })
 	c.isTracked, c.keepsCursor, c.chosen = true, true, r.rowOf(s.Selected)
 	// The list stays still while the selection only follows whatever is running.

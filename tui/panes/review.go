@@ -64,12 +64,12 @@ func (r *Review) Compose(s *scene.Scene, c *Content) {
 		if i%2 == 0 {
 			return blockOf(changeTitle(s, change, c.Width))
 		}
-		key, ok := changesOf(s, change.Operation, c.Width)
+		key, ok := changesOf(s, change.Operation)
 		if !ok {
 			return blockOf()
 		}
 		key.layout, key.withOutputs = asBareDiff, key.withOutputs && change.Operation.Op == entry.Refresh
-		return r.properties.read(s, key)
+		return r.properties.read(s, key, c.Width)
 	})
 }
 

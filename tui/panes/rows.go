@@ -38,10 +38,15 @@ func edgeFor(needed, width int) int {
 // line puts the name with an index between a mark and the rest of its row. It leaves
 // the column only where that saves cutting the one or the other.
 func (n names) line(mark draw.Line, role themes.Role, index int, rest draw.Line) draw.Line {
-	const reach = 3
+	const reach, leastRest, leastGain = 3, 12, 6
 	name := n.at(index)
-	needed, free := mark.Width()+draw.Width(name)+draw.Gutter, n.width-rest.Width()
-	edge := max(min(needed, n.edge), min(free, max(needed, n.edge)))
+	needed, edge := mark.Width()+draw.Width(name)+draw.Gutter, n.edge
+	switch overflow := edge + rest.Width() - n.width; {
+	case needed > edge:
+		edge = max(edge, min(needed, n.width-min(rest.Width(), leastRest)))
+	case min(overflow, edge-needed) >= leastGain:
+		edge = max(needed, edge-overflow)
+	}
 	var neighbours []string
 	if needed > edge {
 		for i := max(0, index-reach); i < min(n.count, index+reach+1); i++ {

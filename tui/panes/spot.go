@@ -41,7 +41,7 @@ func (c *Content) has(at spot) bool {
 // row takes a spot that the content has.
 func (c *Content) row(at spot) Row {
 	if b := c.blockAt(at.item); b != nil {
-		return b.rows[at.line]
+		return b.items[at.line]
 	}
 	p, index := c.partOf(at.item)
 	return p.row(index)

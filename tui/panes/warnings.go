@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"stacktail/journal/entry"
 	"stacktail/replay"
@@ -42,7 +43,7 @@ func (Warnings) Compose(s *scene.Scene, c *Content) {
 		c.blockList(len(own)+len(earlier), func(i int) *block { return findingInFull(s, at(i), c.Width) })
 		return
 	}
-	c.list(len(own)+len(earlier), func(i int) Row { return findingRow(s, at(i), c.Width) })
+	c.blockList(len(own)+len(earlier), func(i int) *block { return findingInBrief(s, at(i), c.Width) })
 }
 
 func findingLink(f *replay.Finding) Link {
@@ -54,7 +55,9 @@ func findingLink(f *replay.Finding) Link {
 	return link
 }
 
-func findingRow(s *scene.Scene, f *replay.Finding, width int) Row {
+// findingInBrief takes at most two rows.
+func findingInBrief(s *scene.Scene, f *replay.Finding, width int) *block {
+	const lostToWrapping = 10
 	role, glyph := scene.MarkOf(f.Severity)
 	l, textRole := draw.Text(role, glyph+" "), themes.Text
 	if f.Epoch != s.Epoch.Number {
@@ -63,7 +66,14 @@ func findingRow(s *scene.Scene, f *replay.Finding, width int) Row {
 	if f.Severity == entry.Info || f.Epoch != s.Epoch.Number {
 		textRole = themes.Muted
 	}
-	return Row{l.Add(textRole, draw.Gist(f.What, width-l.Width())), findingLink(f)}
+	room := width - l.Width()
+	gist := cmp.Or(draw.Gist(f.What, 2*room-lostToWrapping), string(f.Code))
+	pieces := slices.Collect(draw.Wrap(gist, room))
+	rows := []Row{{l.Add(textRole, pieces[0]), findingLink(f)}}
+	if len(pieces) > 1 {
+		rows = append(rows, Row{Line: draw.Text(textRole, "  "+strings.Join(pieces[1:], " "))})
+	}
+	return &block{items: rows}
 }
 
 func findingInFull(s *scene.Scene, f *replay.Finding, width int) *block {

@@ -129,7 +129,7 @@ func Roughly(d time.Duration) string {
 
 // Waiters says how many resources are behind op, or is empty.
 func (s *Scene) Waiters(op *replay.Operation) string {
-	const most = 99
+	const most, mostSuspects = 99, 3
 	count, counted := s.waiters[op]
 	if !counted {
 		count = len(analysis.Waiters(s.Overview, op, most+1))
@@ -147,7 +147,7 @@ func (s *Scene) Waiters(op *replay.Operation) string {
 		return fmt.Sprintf("%d+ %s", most, word)
 	case count > 0:
 		return fmt.Sprintf("%d %s", count, word)
-	case inferred > 0 && word == "waiting":
+	case inferred > 0 && len(s.stall.Running) <= mostSuspects && word == "waiting":
 		return fmt.Sprintf("up to %d waiting (inferred)", inferred)
 	default:
 		return ""
