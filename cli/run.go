@@ -2,7 +2,10 @@ package cli
 
 import (
 	"errors"
+	"os"
+	"os/signal"
 	"sync"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -64,6 +67,8 @@ func (a *app) deploymentCommand(use string, start func(*deployment) (int, error)
 		if len(command) < 2 {
 			return usageError(cmd, errors.New("name the whole command after --, as in `-- pulumi up`"))
 		}
+		// A closed output must not end this process in its last words, with another status than the engine's.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 		d := &deployment{app: a}
 		d.Session, err = record.NewSession(drivers, command, record.Options{Output: *output, Warn: d.tell})
 		if err != nil {

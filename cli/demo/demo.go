@@ -1,7 +1,7 @@
-// Package demo plays two recordings of the real Pulumi CLI into a file.
+// Package demo plays recordings of the real engines into a file.
 //
-// Both come from the end-to-end set-up. The first is cut off and lacks a few
-// events, to show a gap and a restart.
+// They come from e2e/samples. The first of Pulumi's two is cut off and lacks a
+// few events, to show a gap and a restart.
 package demo
 
 import (
@@ -22,9 +22,9 @@ var (
 	second []byte
 )
 
-// Play writes the recordings to path at their own pace, times speed. The second
+// PlayPulumi writes the recordings to path at their own pace, times speed. The second
 // replaces the first once opened reports that a reader has the first.
-func Play(ctx context.Context, path string, speed float64, opened func() bool) error {
+func PlayPulumi(ctx context.Context, path string, speed float64, opened func() bool) error {
 	err := play(ctx, path, first, speed)
 	for !opened() && err == nil && ctx.Err() == nil {
 		sleep(ctx, 10*time.Millisecond)

@@ -1,4 +1,6 @@
-// Samples records the demo with the real Pulumi CLI. Run it in the e2e directory.
+// Samples records a demo with the real engine. Run it in the e2e directory.
+//
+//	go run ./samples pulumi|tofu
 package main
 
 import (
@@ -14,21 +16,24 @@ import (
 )
 
 func main() {
-	if err := recordDemo(); err != nil {
+	recorders := map[string]func(root string) error{"pulumi": recordPulumiDemo, "tofu": recordTofuDemo}
+	if len(os.Args) != 2 || recorders[os.Args[1]] == nil {
+		log.Fatal("name the engine: pulumi or tofu")
+	}
+	root, err := os.MkdirTemp("", "samples")
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := errors.Join(recorders[os.Args[1]](root), os.RemoveAll(root)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func recordDemo() error {
+func recordPulumiDemo(root string) error {
 	tools, err := rig.Build(rig.Pulumi, rig.Plugin)
 	if err != nil {
 		return err
 	}
-	root, err := os.MkdirTemp("", "samples")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(root)
 	stack, err := tools.NewStack(root)
 	if err = errors.Join(err, stack.Init("dev")); err != nil {
 		return err
@@ -42,7 +47,10 @@ func recordDemo() error {
 	if err := errors.Join(baseErr, firstErr, secondErr); err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile("../cli/demo/first.jsonl", damage(first), 0o644), os.WriteFile("../cli/demo/second.jsonl", second, 0o644))
+	return errors.Join(
+		os.WriteFile("../cli/demo/first.jsonl", damage(first), 0o644),
+		os.WriteFile("../cli/demo/second.jsonl", second, 0o644),
+	)
 }
 
 func deploy(stack *rig.Stack, p program.Program, name string) ([]byte, error) {
@@ -50,7 +58,8 @@ func deploy(stack *rig.Stack, p program.Program, name string) ([]byte, error) {
 	if err := stack.Write(p); err != nil {
 		return nil, err
 	}
-	_, runErr := rig.Output(stack.Command("stacktail", "record", "-o", path, "--", "pulumi", "up", "--yes", "--parallel", "16"))
+	cmd := stack.Command("stacktail", "record", "-o", path, "--", "pulumi", "up", "--yes", "--parallel", "16")
+	_, runErr := rig.Output(cmd)
 	recording, err := os.ReadFile(path)
 	switch {
 	case runErr != nil && p.Named("db-primary").Error == "":

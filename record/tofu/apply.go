@@ -1,7 +1,6 @@
 package tofu
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,13 +12,16 @@ import (
 // apply carries out a saved plan. The tools lose the state if their output closes or their
 // terminal hangs up, so they write to regular files, in a session of their own.
 func (j *job) apply(flags []string, planFile string, graph *grapher) (record.Outcome, error) {
-	stream, streamErr := os.Create(filepath.Join(j.guarded, "apply.jsonl"))
-	defer stream.Close()
-	others, othersErr := os.Create(filepath.Join(j.scratch, "errors"))
-	defer others.Close()
-	if err := errors.Join(streamErr, othersErr); err != nil {
-		return record.Outcome{Status: statusFailed, Result: entry.Failed}, fmt.Errorf("nothing was applied: %w", err)
+	stream, err := os.Create(filepath.Join(j.guarded, "apply.jsonl"))
+	if err != nil {
+		return record.Outcome{}, fmt.Errorf("nothing was applied: %w", err)
 	}
+	defer stream.Close()
+	others, err := os.Create(filepath.Join(j.scratch, "errors"))
+	if err != nil {
+		return record.Outcome{}, fmt.Errorf("nothing was applied: %w", err)
+	}
+	defer others.Close()
 	if j.session.Stopping() {
 		return record.Outcome{}, record.ErrInterrupted
 	}

@@ -11,7 +11,7 @@ import (
 
 var (
 	// frame is what the tools draw around a diagnostic when they use colour.
-	frame = regexp.MustCompile(`(?m)^(│ ?|[╷╵]$)|\r`)
+	frame = regexp.MustCompile(`(?m)^(│ ?|[╷╵]\r?$)|\r`)
 	// quotation matches a line of the configuration, or of the values in it, that a diagnostic quotes.
 	quotation = regexp.MustCompile(`^\s*(\d+:|├─|│)`)
 	// heading matches the first line of a diagnostic or of a crash.

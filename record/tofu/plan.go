@@ -12,6 +12,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"stacktail/journal/entry"
+	"stacktail/journal/plain"
 	"stacktail/record"
 )
 
@@ -115,9 +116,10 @@ func (j *job) ask() (approved bool, err error) {
 	if j.session.Stopping() {
 		return false, record.ErrInterrupted
 	}
-	subject := "Apply this plan to " + j.stack() + "?"
+	stack := plain.Line(j.stack())
+	subject := "Apply this plan to " + stack + "?"
 	if j.destroys() {
-		subject = "Destroy these resources of " + j.stack() + "? This cannot be undone."
+		subject = "Destroy these resources of " + stack + "? This cannot be undone."
 	}
 	// Scripts that answer the tools wait for the last words.
 	answer, err := j.session.Ask("\n" + subject + "\n  Type yes to go on; anything else cancels.\n\n  Enter a value: ")
@@ -126,7 +128,8 @@ func (j *job) ask() (approved bool, err error) {
 		_, _ = fmt.Fprintln(j.session.Stdout())
 		return true, nil
 	case errors.Is(err, io.EOF):
-		_, _ = fmt.Fprintln(j.session.Stderr(), "\nNo answer came, so nothing was changed. -auto-approve skips the question.")
+		_, _ = fmt.Fprintln(j.session.Stderr(),
+			"\nNo answer came, so nothing was changed. -auto-approve skips the question.")
 		return false, nil
 	default:
 		_, _ = fmt.Fprintln(j.session.Stdout(), "\nCanceled. Nothing was changed.")
@@ -178,7 +181,8 @@ type shownChange struct {
 
 // isIdle is also true of an ephemeral resource, which every run opens.
 func (c shownChange) isIdle() bool {
-	return c.Importing == nil && (slices.Equal(c.Actions, []string{"no-op"}) || slices.Equal(c.Actions, []string{"open"}))
+	acts := func(action string) bool { return action != "no-op" && action != "open" }
+	return c.Importing == nil && !slices.ContainsFunc(c.Actions, acts)
 }
 
 func (p *shownPlan) hasChanges(onlyRefreshes bool) bool {

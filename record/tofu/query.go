@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"time"
 
 	"stacktail/record"
 )
@@ -44,7 +45,10 @@ func (j *job) query(ctx context.Context, prefix, verb string, args ...string) ([
 
 // show returns the JSON of a file or, with none, of the state. It does so as it was printed, and scrubbed.
 func (j *job) show(file ...string) (text, scrubbed []byte, err error) {
-	text, err = j.query(j.session.Context(), `{"`, "show", append([]string{"-json"}, file...)...)
+	const patience = 2 * time.Minute
+	ctx, cancel := context.WithTimeout(j.session.Context(), patience)
+	defer cancel()
+	text, err = j.query(ctx, `{"`, "show", append([]string{"-json"}, file...)...)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -28,7 +28,7 @@ type tap struct {
 	stop    context.CancelFunc
 	readers sync.WaitGroup
 
-	// hasBegun is true once the tool has accepted the plan.
+	// hasBegun is true once the tool has set to work.
 	hasBegun, hasError, hasSummary bool
 	// lastErrors is the end of standard error, where only a crash or a log goes.
 	lastErrors string
@@ -101,7 +101,7 @@ func (t *tap) observe(l *line) {
 	switch {
 	case l.Type == "log" && strings.HasPrefix(l.Message, "Interrupt received"):
 		t.session.NoteStopping()
-	case l.Type == "planned_change" || l.Hook != nil:
+	case l.Hook != nil:
 		t.hasBegun = true
 	case l.Changes != nil:
 		t.hasBegun, t.hasSummary = true, true
