@@ -1,8 +1,8 @@
 // Bench measures stacktail beside Pulumi, and prints Markdown.
 //
-//	go run ./bench [peers] [screen] [shapes] [recording]
+//	go run ./bench [peers] [screen] [shapes] [recording] [tofu]
 //
-// With no argument it runs all four. "write DIRECTORY" only writes the workloads.
+// With no argument it runs all five. "write DIRECTORY" only writes the workloads.
 package main
 
 import (
@@ -29,7 +29,7 @@ type bench struct{ *rig.Stack }
 func main() {
 	switch args := os.Args[1:]; {
 	case len(args) == 0:
-		measure([]string{"peers", "screen", "shapes", "recording"})
+		measure([]string{"peers", "screen", "shapes", "recording", "tofu"})
 	case args[0] == framesCommand:
 		timeFrames(args[1], args[2])
 	case args[0] == "write":
@@ -46,7 +46,9 @@ func measure(parts []string) {
 	defer os.RemoveAll(root)
 	b := bench{must(must(rig.Build(rig.Pulumi, rig.Plugin, rig.Peer)).NewStack(root))}
 	for _, part := range parts {
-		run := map[string]func(){"peers": b.peers, "screen": b.screen, "shapes": b.shapes, "recording": b.recording}[part]
+		run := map[string]func(){
+			"peers": b.peers, "screen": b.screen, "shapes": b.shapes, "recording": b.recording, "tofu": b.tofu,
+		}[part]
 		if run == nil {
 			log.Panicf("there is no part %q", part)
 		}
