@@ -68,7 +68,9 @@ func runBanner(d *dashboard, s *scene.Scene) draw.Line {
 	}
 	shown := slices.IndexFunc(alarms, (*replay.Finding).IsFailure)
 	if shown < 0 && s.Epoch.Preview && s.Closed() && len(d.review.Destroyed(s)) > 0 {
-		return draw.Text(themes.Warning, " ⚠ "+danger(s, d.review.Destroyed(s))).Spread(key, d.width)
+		l := draw.Text(themes.Warning, " ⚠ ")
+		l = l.Add(themes.Warning, danger(s, d.review.Destroyed(s), d.width-l.Width()-key.Width()-1))
+		return l.Spread(key, d.width)
 	}
 	if len(alarms) == 0 {
 		return nil
@@ -81,27 +83,33 @@ func runBanner(d *dashboard, s *scene.Scene) draw.Line {
 	return l.Add(role, draw.Gist(alarms[shown].What, d.width-l.Width()-key.Width()-1)).Spread(key, d.width)
 }
 
-// danger takes changes that destroy something, the gravest first.
-func danger(s *scene.Scene, destroyed []analysis.Change) string {
+// danger takes changes that destroy something, the gravest first. It counts them if their names do not fit.
+func danger(s *scene.Scene, destroyed []analysis.Change, width int) string {
 	const named = 2
+	sentence := dangerWith(s, destroyed, func(group []analysis.Change) string {
+		return plain.Some(len(group), named, func(i int) string { return group[i].Node.Name(s.At) })
+	})
+	if draw.Width(sentence) <= width {
+		return sentence
+	}
+	return dangerWith(s, destroyed, func(group []analysis.Change) string {
+		return plain.Count(len(group), "resource", "resources")
+	})
+}
+
+func dangerWith(s *scene.Scene, destroyed []analysis.Change, name func([]analysis.Change) string) string {
 	deeds := map[analysis.Harm]string{
-		analysis.Outage:      "delete %s before replacing",
-		analysis.Deletion:    "delete %s",
-		analysis.Replacement: "replace %s",
-		analysis.Cleanup:     "delete the " + s.Epoch.Terms().OldCopy + " of %s",
+		analysis.Outage:      "delete, and only then replace, ",
+		analysis.Deletion:    "delete ",
+		analysis.Replacement: "replace ",
+		analysis.Cleanup:     "delete the " + s.Epoch.Terms().OldCopy + " of ",
 	}
 	var clauses []string
 	for len(destroyed) > 0 {
 		harm := destroyed[0].Harm
 		count := sort.Search(len(destroyed), func(i int) bool { return destroyed[i].Harm < harm })
-		names := plain.Some(count, named, func(i int) string { return destroyed[i].Node.Name(s.At) })
-		clause := fmt.Sprintf(deeds[harm], names)
-		if harm == analysis.Outage && count == 1 {
-			clause += " it"
-		} else if harm == analysis.Outage {
-			clause += " them"
-		}
-		clauses, destroyed = append(clauses, clause), destroyed[count:]
+		clauses = append(clauses, deeds[harm]+name(destroyed[:count]))
+		destroyed = destroyed[count:]
 	}
 	return "This would " + strings.Join(clauses, "; ")
 }

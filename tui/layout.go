@@ -103,6 +103,9 @@ func (k *desk) place(w *panes.Window, r draw.Rect) placement {
 func (k *desk) tile(s *scene.Scene, body draw.Rect) []placement {
 	const roomBesideNames, narrowestDetails, tall, veryTall = 44, 46, 30, 42
 	width := max(body.Width/2, min(k.names.NameRoom(s)+roomBesideNames, body.Width*62/100, body.Width-narrowestDetails))
+	if s.Epoch.Preview {
+		width = body.Width / 2 // Its diffs matter as much as its names.
+	}
 	left, right := body.SplitAcross(width)
 	in := func(area draw.Rect, w *panes.Window, fair int) claim { return claim{w, k.compose(s, w, area), fair} }
 	lists, moved := []claim{in(left, k.resources, 0)}, []claim(nil)

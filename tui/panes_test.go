@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,10 @@ func TestWhatWaitsIsInferredOnlyAfterAQuietSpell(t *testing.T) {
 	u := follow(t, firstDeployment(), 5*time.Second).resize(120, 35)
 	u.sees("creating 6s, 2 waiting (inferred)").awaits("requires 1, inferred from its inputs")
 	u.press("/api").sees("waits for this, inferred as nothing else runs", "● database")
+}
+
+func TestNothingIsInferredToWaitAfterAFailure(t *testing.T) {
+	inTrouble(t).resize(200, 50).sees("4 blocked", "1 waiting", "not waiting (inferred)")
 }
 
 func TestRowsStayPutWhileLive(t *testing.T) {
@@ -104,5 +109,27 @@ func TestALargeResourceIsReadInTheBackground(t *testing.T) {
 	u.resize(120, 35).awaits("word-word-")
 	if screen := ansi.Strip(u.press("enter G").View().Content); !strings.Contains(screen, `size: "1"`) {
 		t.Errorf("the end of the properties is out of reach:\n%s", screen)
+	}
+}
+
+func TestTheFooterOffersOnlyKeysThatExist(t *testing.T) {
+	var labels []string
+	for _, group := range actionGroups() {
+		for _, a := range group.actions {
+			labels = append(labels, strings.Join(a.labels(false), "/"))
+		}
+	}
+	known := "/" + strings.Join(labels, "/") + "/"
+	u, random := open(t, demo(t, "first", "second")), rand.New(rand.NewPCG(1, 2))
+	u.Archive, u.Deployment = shelf{}, new(deployment)
+	for range 300 {
+		u.press(randomKey(random))
+		for _, offer := range offers(u.dashboard, u.dashboard.scene()) {
+			for key := range strings.SplitSeq(offer.Help().Key, "/") {
+				if !strings.Contains(known, "/"+key+"/") {
+					t.Fatalf("the footer offers %q", offer.Help().Key)
+				}
+			}
+		}
 	}
 }

@@ -22,7 +22,8 @@ func InferStall(o *replay.Overview, elapsed replay.Ticks) Stall {
 	if o.Epoch.Graph != nil || !o.Epoch.Timed || o.Closed() {
 		return Stall{}
 	}
-	if o.Count(replay.NotStarted) == 0 || !isQuiet(o.Moment, elapsed) {
+	// After a failure, the rest may be behind that instead, or the engine may have stopped starting steps.
+	if o.Count(replay.Failed) > 0 || o.Count(replay.NotStarted) == 0 || !isQuiet(o.Moment, elapsed) {
 		return Stall{}
 	}
 	running := o.Unfinished()

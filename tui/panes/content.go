@@ -39,8 +39,6 @@ type Content struct {
 	keepsCursor bool
 	// staysPut lets the chosen item be out of view.
 	staysPut bool
-	// needed is the number of rows that are worth room, if that is not all of them.
-	needed int
 
 	parts []part
 	count int

@@ -64,9 +64,6 @@ func (Pending) Compose(s *scene.Scene, c *Content) {
 	if quiet := quietFor(s); quiet != "" {
 		c.empty += "; " + quiet
 	}
-	if !s.Closed() {
-		c.needed = max(1, len(nodes)-len(w.unstarted))
-	}
 	column := nodeNames(s, nodes, len("+ "), c.Width)
 	firstCopy := len(w.running) + len(w.stuck)
 	c.list(len(nodes), func(i int) Row {

@@ -9,7 +9,6 @@ import (
 	"stacktail/journal/plain"
 	"stacktail/replay"
 	"stacktail/replay/analysis"
-	"stacktail/replay/words"
 	"stacktail/themes"
 	"stacktail/tui/draw"
 	"stacktail/tui/scene"
@@ -85,18 +84,27 @@ func changeTitle(s *scene.Scene, change analysis.Change, width int) iter.Seq[Row
 	return rowsOf(Row{withType(l, typeOf(s, node), width/2, width), link})
 }
 
+// endangered names what requires a resource on one row or, if that is too long, on a row each.
 func endangered(s *scene.Scene, change analysis.Change, width int) iter.Seq[Row] {
-	const named = 8
+	const named, indent = 5, "    "
 	users := analysis.Endangered(change, len(s.Standings))
 	if len(users) == 0 {
-		return prose(themes.Muted, "    ", "nothing is known to require it", width)
+		return prose(themes.Muted, indent, "nothing is known to require it", width)
 	}
-	list := plain.Some(len(users), named, func(i int) string {
-		name := users[i].Name(s.At)
-		if status := s.Status(users[i]); status == replay.Deleted || status == replay.Replaced {
-			name += " (" + words.Status(s.Moment, status) + ")"
-		}
-		return name
-	})
-	return prose(themes.Text, "    ", "required by "+list, width)
+	list := "required by " + plain.Some(len(users), named, func(i int) string { return users[i].Name(s.At) })
+	if len(indent)+draw.Width(list) <= width {
+		return prose(themes.Text, indent, list, width)
+	}
+	rows := []Row{{Line: draw.Text(themes.Text, fmt.Sprint(indent, "required by ", len(users)))}}
+	shown := users[:min(len(users), named)]
+	column := nodeNames(s, shown, len(indent+"  "), width)
+	for i, user := range shown {
+		l := column.line(draw.Text(themes.Text, indent+"  "), themes.Text, i, nil)
+		rows = append(rows, Row{l, Link{Kind: Resource, Node: user}})
+	}
+	if len(users) > named {
+		more := draw.Text(themes.Muted, fmt.Sprintf("%s  … and %d more", indent, len(users)-named))
+		rows = append(rows, Row{more, Link{Kind: Resource, Node: change.Node}})
+	}
+	return rowsOf(rows...)
 }

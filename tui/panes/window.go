@@ -57,9 +57,6 @@ func (w *Window) Needs(limit int) int {
 	if rows == 0 {
 		return 1
 	}
-	if c.needed > 0 {
-		rows = min(rows, c.needed)
-	}
 	return min(limit, len(c.header)+rows+draw.BorderHeight)
 }
 
