@@ -200,6 +200,6 @@ func (k *desk) withTabs(p placement) placement {
 		p.tabs = append(p.tabs, tab{area, w})
 		titles = titles.Add(role, title)
 	}
-	p.box.Title, p.box.Note, p.box.Footnote = titles, nil, p.box.Note
+	p.box.Title, p.box.Note, p.box.Footnote = titles, nil, p.box.Note.Then(p.box.Footnote)
 	return p
 }

@@ -45,6 +45,14 @@ func (l Line) Add(role themes.Role, text string) Line {
 // Join appends another line.
 func (l Line) Join(other Line) Line { return append(l, other...) }
 
+// Then appends another line, after a gutter if both have any text.
+func (l Line) Then(other Line) Line {
+	if l.Width() > 0 && other.Width() > 0 {
+		l = l.Repeat(themes.Text, " ", Gutter)
+	}
+	return l.Join(other)
+}
+
 // Repeat appends a glyph of one column count times.
 func (l Line) Repeat(role themes.Role, glyph string, count int) Line {
 	if count <= 0 {

@@ -15,12 +15,13 @@ import (
 func (w *Window) Box(r draw.Rect) *draw.Box {
 	c := w.content
 	b := &draw.Box{Rect: r, Title: draw.Text(themes.Text, w.Title()), Note: c.note, Focused: c.Focused, Cursor: -1}
+	b.Footnote = c.footnote
 	if c.Focused {
 		b.Title = draw.Text(themes.Accent, w.Title())
 	}
 	switch {
 	case r.Height == 1 && c.count == 0:
-		b.Note = draw.Text(themes.Muted, c.empty)
+		b.Note = draw.Text(themes.Muted, c.empty).Then(c.footnote)
 	case len(w.rows) == 0:
 		b.Rows = []draw.Line{draw.Text(themes.Muted, plain.Capitalised(cmp.Or(c.empty, " ")))}
 	default:

@@ -24,9 +24,9 @@ type Room struct {
 // rows. Only those in view are ever made, so its length costs nothing.
 type Content struct {
 	Room
-	// note follows the title, and empty stands in for no rows.
-	note  draw.Line
-	empty string
+	// note follows the title, footnote stands in the bottom border, and empty stands in for no rows.
+	note, footnote draw.Line
+	empty          string
 	// header stays above the rows as they scroll.
 	header []draw.Line
 	// subject names what the content is about. When it changes, the window starts afresh.

@@ -61,9 +61,7 @@ func (Pending) Compose(s *scene.Scene, c *Content) {
 	w := pendingWorkOf(s)
 	nodes := w.nodes()
 	c.note, c.empty = w.note(s), "nothing is running"
-	if quiet := quietFor(s); quiet != "" {
-		c.empty += "; " + quiet
-	}
+	c.footnote = draw.Text(themes.Updated, quietFor(s))
 	column := nodeNames(s, nodes, len("+ "), c.Width)
 	firstCopy := len(w.running) + len(w.stuck)
 	c.list(len(nodes), func(i int) Row {
@@ -114,11 +112,7 @@ func (w pendingWork) note(s *scene.Scene) draw.Line {
 		parts = append(parts, plain.Count(len(w.copies), terms.OldCopy, terms.OldCopies))
 	}
 	count(len(w.unstarted), unstarted)
-	l := draw.Text(themes.Muted, strings.Join(parts, ", "))
-	if quiet := quietFor(s); quiet != "" && len(parts) > 0 {
-		l = l.Add(themes.Muted, "; ").Add(themes.Updated, quiet)
-	}
-	return l
+	return draw.Text(themes.Muted, strings.Join(parts, ", "))
 }
 
 func quietFor(s *scene.Scene) string {

@@ -38,7 +38,7 @@ func edgeFor(needed, width int) int {
 // line puts the name with an index between a mark and the rest of its row. It leaves
 // the column only where that saves cutting the one or the other.
 func (n names) line(mark draw.Line, role themes.Role, index int, rest draw.Line) draw.Line {
-	const reach, leastRest, leastGain = 3, 12, 6
+	const reach, leastRest, leastGain = 3, 12, 12
 	name := n.at(index)
 	needed, edge := mark.Width()+draw.Width(name)+draw.Gutter, n.edge
 	switch overflow := edge + rest.Width() - n.width; {
