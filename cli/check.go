@@ -45,7 +45,7 @@ func (a *app) check(paths, gates []string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	findings, write := h.Findings(), report.Findings
+	findings := h.Findings()
 	if len(gates) > 0 {
 		for _, trip := range analysis.Trips(h) {
 			if slices.Contains(gates, string(trip.Gate)) {
@@ -54,9 +54,11 @@ func (a *app) check(paths, gates []string, asJSON bool) error {
 		}
 	}
 	if asJSON {
-		write = report.FindingsJSON
+		err = report.FindingsJSON(a.stdout, findings)
+	} else {
+		err = report.Findings(a.stdout, h, findings)
 	}
-	if err := write(a.stdout, findings); err != nil {
+	if err != nil {
 		return err
 	}
 	if slices.ContainsFunc(findings, func(f *replay.Finding) bool { return f.Severity > entry.Info }) {

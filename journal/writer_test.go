@@ -50,7 +50,9 @@ func TestWriterKeepsConfigurationAndSecretsOut(t *testing.T) {
 	w := journal.NewWriter(&out)
 	for _, event := range []string{
 		`{"sequence":0,"preludeEvent":{"config":{"key":"private"}}}`,
-		`{"sequence":1,"x":{"4dabf18193072939515e22adb298388d":"1b47061264138c4ac30d75fd1eb44270","plaintext":"\"private\""},"n":1.50}`,
+		`{"sequence":1,"x":{"4dabf18193072939515e22adb298388d":"1b47061264138c4ac30d75fd1eb44270","plaintext":"\"private-value\""},"n":1.50}`,
+		`{"sequence":2,"diagnosticEvent":{"message":"private-value was refused"}}`,
+		`{"sequence":3,"errorEvent":{"error":"mismatch: map[pin:private]"}}`,
 	} {
 		if err := w.AppendEvent([]byte(event), time.UnixMilli(1234)); err != nil {
 			t.Fatal(err)

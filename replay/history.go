@@ -11,6 +11,7 @@ import (
 // History is everything that a log says, at every entry. Queries may run
 // concurrently with each other, but not with [History.Extend].
 type History struct {
+	log      *journal.Log
 	revision int
 	// replayer is the only thing that writes. Queries read what its parts have recorded.
 	replayer *replayer
@@ -32,7 +33,7 @@ type state struct {
 // New replays all that log has released.
 func New(log *journal.Log) *History {
 	re := newReplayer(log)
-	h := &History{revision: log.Revision, replayer: re, cursor: re.cursor, state: re.state}
+	h := &History{log: log, revision: log.Revision, replayer: re, cursor: re.cursor, state: re.state}
 	h.Extend(log)
 	return h
 }
@@ -41,7 +42,7 @@ func New(log *journal.Log) *History {
 // changed in another way, as by a late entry, Extend does nothing and reports
 // false; call [New] then.
 func (h *History) Extend(log *journal.Log) bool {
-	if log.Revision != h.revision || h.masker.isStale() {
+	if log != h.log || log.Revision != h.revision || h.masker.isStale() {
 		return false
 	}
 	h.replayer.catchUp(log)

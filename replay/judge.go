@@ -140,14 +140,14 @@ func (j *judge) takeExit(exit *entry.Exit) {
 	}
 }
 
-// resultOf never takes a non-zero status for a success.
+// resultOf takes no other status than zero for a success, unless the format gives it that meaning.
 func (j *judge) resultOf(exit *entry.Exit) entry.Result {
 	p := j.epoch
 	// Recordings that name no engine are from a recorder that could not always tell a declined prompt.
 	declined := p.Preview && p.Header != nil && p.Header.Engine == "" && p.Header.Command != p.Terms().Preview &&
 		j.hasSummary && !j.hasErrors && !j.incomplete
 	switch {
-	case exit.Status == 0:
+	case exit.Status == 0, p.Preview && exit.Status == p.Format.ChangesStatus && exit.Result == entry.Succeeded:
 		return exit.Result
 	case exit.Result == entry.Canceled || declined:
 		return entry.Canceled
@@ -170,7 +170,8 @@ func (j *judge) reportFailures() {
 		return
 	}
 	// The engine's own verdict adds nothing to a failure that has a cause.
-	causes := slices.DeleteFunc(slices.Clone(j.runErrors[j.reportedErrors:]), func(at Position) bool { return j.steps[at].Entry.Detail.OnlyVerdict })
+	isVerdict := func(at Position) bool { return j.steps[at].Entry.Detail.OnlyVerdict }
+	causes := slices.DeleteFunc(slices.Clone(j.runErrors[j.reportedErrors:]), isVerdict)
 	outside := j.errorOutsideEntries()
 	switch {
 	case len(causes) > 0 || outside != "":

@@ -70,7 +70,7 @@ func (p *Progress) step(epoch *replay.Epoch, at replay.Position) {
 	p.entries[step.Entry] = true
 	if epoch.Number > p.epochs {
 		p.epochs = epoch.Number
-		p.page.line(fmt.Sprintf("epoch %d: ", epoch.Number), epoch.Source)
+		p.page.line(epochHeading(h, epoch))
 	}
 	place := fmt.Sprintf("%7s  ", fmt.Sprintf("#%d", step.Entry.Seq))
 	if epoch.Timed {
@@ -83,6 +83,13 @@ func (p *Progress) step(epoch *replay.Epoch, at replay.Position) {
 	} else if text := words.Entry(h, at); isWorthALine(step.Entry) && text.Note != "" {
 		p.page.line(place, text.Kind, ": ", strings.TrimPrefix(text.Name+": ", ": "), text.Note)
 	}
+}
+
+func epochHeading(h *replay.History, epoch *replay.Epoch) string {
+	if epoch.Format.Narrated && (epoch.Number == 1 || h.Epochs()[epoch.Number-2].Preview) {
+		return words.Title(epoch) + ": " + epoch.Source
+	}
+	return fmt.Sprintf("epoch %d: %s", epoch.Number, epoch.Source)
 }
 
 func isWorthALine(e *entry.Entry) bool {

@@ -28,7 +28,7 @@ func ExampleState() {
 	h := history(failedRun)
 	_ = report.State(os.Stdout, h.At(1))
 	// Output:
-	// shop/dev update: epoch 1 of 1, entry 0, in progress after 0s
+	// shop/dev update in progress after 0s (entry 0)
 	// 1 running, 1 untouched
 	//
 	// Resources (2)
@@ -56,7 +56,7 @@ func ExampleProgress() {
 	_ = progress.Update(h)
 	_ = progress.Remind(time.UnixMilli(h.Step(h.Last()).Clock).Add(72 * time.Second))
 	// Output:
-	// epoch 1: events.jsonl
+	// update: events.jsonl
 	//      0s  ● db (cloud:index:Thing): creating
 	// still running: db (creating, 1m12s)
 }

@@ -16,8 +16,7 @@ import (
 // State writes the state at a moment for a person to read.
 func State(w io.Writer, m replay.Moment) error {
 	p, o, resources := newPage(w), m.Overview(), m.Resources()
-	p.line(heading(m), fmt.Sprintf(": epoch %d of %d, entry %d, ", m.Epoch.Number, len(m.History().Epochs()), m.Sequence()),
-		words.Outcome(o, m.Elapsed(time.Time{})))
+	p.line(stateHeading(o))
 	p.line(words.Tally(o))
 	if rule := m.Integrity(); rule != "" {
 		p.line("Integrity: ", rule)
@@ -26,7 +25,10 @@ func State(w io.Writer, m replay.Moment) error {
 	var rows, doubtful, pending, chains [][]string
 	for _, r := range resources {
 		node := r.Instance.Node
-		rows = append(rows, []string{words.Glyph(shownStatus(o, node)), node.Naming().ShortName(r.URN), node.Type(m.Position), m.ID(r.Instance), status(o, r)})
+		rows = append(rows, []string{
+			words.Glyph(shownStatus(o, node)), node.Naming().ShortName(r.URN), node.Type(m.Position),
+			m.ID(r.Instance), status(o, r),
+		})
 		edges, _ := r.Instance.Requires(m.Position)
 		for _, e := range edges {
 			if e.Uncertain {
@@ -49,15 +51,36 @@ func State(w io.Writer, m replay.Moment) error {
 	p.table("Pending operations", pending)
 	p.table("Renamed", chains)
 	p.table("Uncertain requirements", doubtful)
-	if findings := m.Findings(); len(findings) > 0 {
+	if findings := noteworthy(m.Findings()); len(findings) > 0 {
 		p.line()
 		p.line("Findings")
-		p.findings("  ", findings)
+		p.findings("  ", m.History(), findings)
 	}
 	return p.Flush()
 }
 
-// shownStatus is that of the worst of a parent's children, if that needs a person.
+// stateHeading gives the place only if it is not simply the end of the run.
+func stateHeading(o *replay.Overview) string {
+	h, p := o.History(), o.Epoch
+	if p.Entries() == 0 && p.Exit == nil {
+		return heading(o.Moment)
+	}
+	text := heading(o.Moment) + " " + words.Outcome(o, o.Elapsed(time.Time{}))
+	if name := words.EpochName(h, p.Number); name != "" && name != words.Title(p) {
+		return fmt.Sprintf("%s (%s of %d, entry %d)", text, name, len(h.Epochs()), o.Sequence())
+	}
+	if o.Position < p.End {
+		return fmt.Sprintf("%s (entry %d)", text, o.Sequence())
+	}
+	return text
+}
+
+// noteworthy leaves out what every ordinary run has.
+func noteworthy(findings []*replay.Finding) []*replay.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f *replay.Finding) bool { return f.Routine })
+}
+
+// shownStatus is that of the worst of a parent's children, if that is urgent.
 func shownStatus(o *replay.Overview, node *replay.Node) replay.Status {
 	if worst := o.Worst(node); worst.Urgent() {
 		return worst
@@ -94,9 +117,10 @@ func planned(o *replay.Overview) (rows [][]string) {
 }
 
 // Findings writes findings for a person to read, and counts them.
-func Findings(w io.Writer, findings []*replay.Finding) error {
+func Findings(w io.Writer, h *replay.History, findings []*replay.Finding) error {
 	p := newPage(w)
-	p.findings("", findings)
+	findings = noteworthy(findings)
+	p.findings("", h, findings)
 	var counts [entry.Error + 1]int
 	for _, f := range findings {
 		counts[f.Severity]++
@@ -114,9 +138,9 @@ func Findings(w io.Writer, findings []*replay.Finding) error {
 	return p.Flush()
 }
 
-func (p page) findings(indent string, findings []*replay.Finding) {
+func (p page) findings(indent string, h *replay.History, findings []*replay.Finding) {
 	for _, f := range findings {
-		p.line(indent, fmt.Sprintf("%s %s (epoch %d, entry %d)", f.Severity, f.Code, f.Epoch, f.Sequence))
+		p.line(indent, fmt.Sprintf("%s %s (%s)", f.Severity, f.Code, words.Place(h, f.Epoch, f.Sequence)))
 		p.paragraph(indent+"  ", f.What)
 		p.advice(indent+"  ", f)
 	}

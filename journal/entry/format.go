@@ -13,6 +13,8 @@ type Format struct {
 	FirstSequence int64
 	// FirstIndex is the number that the format itself gives to the first resource of a base.
 	FirstIndex int64
+	// ChangesStatus is the exit status with which a preview may say that it found changes, or 0.
+	ChangesStatus int
 
 	// Exact is true if the entries give the whole state, in its order, as the
 	// engine would save it. Otherwise they only report steps.

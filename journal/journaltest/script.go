@@ -5,13 +5,14 @@
 //	export vpc db,needs=vpc creating:cache     a state, with a pending operation
 //	1 begin 7 updating db                      journal entry 1 begins operation 7
 //	2 success 7 db,needs=vpc removeOld=1       also failure, refreshed, outputs, rebuild, write
-//	0 @5 pre update old=db new=db planning     event 0, at second 5; also done and failed
-//	1 @5 error db it is busy                   also info, warning, prelude, summary RESULT, end
+//	0 @5 pre update old=db new=db planning     event 0, at second 5; also done, failed and awaited
+//	1 @5 error db it is busy                   also info, warning and debug; - names no resource
+//	2 @6 summary failed                        also prelude and end
 //	| anything                                 text as it stands
 //
 // A resource is its name and then, after commas, any of needs=a/b, parent=a,
 // alias=a, id=x, type=t, provider=ref, in.KEY=VALUE, initError, component,
-// delete and pendingReplacement.
+// delete, pendingReplacement, retainOnDelete and external.
 package journaltest
 
 import (
@@ -39,7 +40,8 @@ func Compile(script string) string {
 		case words[0] == "export":
 			fmt.Fprintf(&out, `{"version":3,"deployment":%s}`, deployment(words[1:]))
 		case strings.HasPrefix(word(words, 1), "@"):
-			fmt.Fprintf(&out, `{"sequence":%s,"timestamp":%d,%s}`, words[0], firstSecond+number(words[1][1:]), event(word(words, 2), after(words, 3)))
+			fmt.Fprintf(&out, `{"sequence":%s,"timestamp":%d,%s}`,
+				words[0], firstSecond+number(words[1][1:]), event(word(words, 2), after(words, 3)))
 		default:
 			fmt.Fprintf(&out, `{"version":1,"sequenceID":%s,%s}`, words[0], entry(word(words, 1), after(words, 2)))
 		}
@@ -95,13 +97,14 @@ func resource(spec string) string {
 			rest += `,"provider":` + quote(value)
 		case "initError":
 			rest += `,"initErrors":["it did not become ready"]`
-		case "delete", "pendingReplacement":
+		case "delete", "pendingReplacement", "retainOnDelete", "external":
 			rest += `,"` + key + `":true`
 		default:
 			inputs = append(inputs, quote(strings.TrimPrefix(key, "in."))+":"+quote(value))
 		}
 	}
-	return fmt.Sprintf(`{"urn":%s,"custom":%t,"id":%s,"type":%s,"inputs":{%s}%s}`, quote(URN(parts[0])), custom, quote(id), quote(typ), strings.Join(inputs, ","), rest)
+	return fmt.Sprintf(`{"urn":%s,"custom":%t,"id":%s,"type":%s,"inputs":{%s}%s}`,
+		quote(URN(parts[0])), custom, quote(id), quote(typ), strings.Join(inputs, ","), rest)
 }
 
 func operation(doing, spec string) string {
@@ -117,11 +120,13 @@ func deployment(specs []string) string {
 			resources = append(resources, resource(spec))
 		}
 	}
-	return fmt.Sprintf(`{"resources":[%s],"pending_operations":[%s]}`, strings.Join(resources, ","), strings.Join(pending, ","))
+	return fmt.Sprintf(`{"resources":[%s],"pending_operations":[%s]}`,
+		strings.Join(resources, ","), strings.Join(pending, ","))
 }
 
 func entry(kind string, words []string) string {
-	index := slices.Index([]string{"begin", "success", "failure", "refreshed", "outputs", "write", "secrets", "rebuild"}, kind)
+	kinds := []string{"begin", "success", "failure", "refreshed", "outputs", "write", "secrets", "rebuild"}
+	index := slices.Index(kinds, kind)
 	text := fmt.Sprintf(`"kind":%d,"operationID":%d`, index, number(word(words, 0)))
 	switch {
 	case kind == "write":
@@ -146,10 +151,24 @@ func event(kind string, words []string) string {
 	case "end":
 		return `"cancelEvent":{}`
 	case "summary":
-		return fmt.Sprintf(`"summaryEvent":{"result":%s,"isPreview":%t}`, quote(word(words, 0)), slices.Contains(words, "planning"))
-	case "info", "warning", "error":
-		return fmt.Sprintf(`"diagnosticEvent":{"severity":%q,"urn":%s,"message":%s}`, kind, quote(URN(word(words, 0))), quote(strings.Join(after(words, 1), " ")))
+		return fmt.Sprintf(`"summaryEvent":{"result":%s,"isPreview":%t}`,
+			quote(word(words, 0)), slices.Contains(words, "planning"))
+	case "debug", "info", "warning", "error":
+		urn := URN(word(words, 0))
+		if word(words, 0) == "-" {
+			urn = ""
+		}
+		return fmt.Sprintf(`"diagnosticEvent":{"severity":%q,"urn":%s,"message":%s}`,
+			kind, quote(urn), quote(strings.Join(after(words, 1), " ")))
 	}
+	return stepEvent(kind, words)
+}
+
+var stepEvents = map[string]string{
+	"pre": "resourcePreEvent", "done": "resOutputsEvent", "failed": "resOpFailedEvent", "awaited": "resOpFailedEvent",
+}
+
+func stepEvent(kind string, words []string) string {
 	states, name := "", ""
 	for _, w := range after(words, 1) {
 		switch key, value, _ := strings.Cut(w, "="); key {
@@ -160,6 +179,7 @@ func event(kind string, words []string) string {
 			states += `,"keys":[` + quote(value) + `]`
 		}
 	}
-	member := cmp.Or(map[string]string{"pre": "resourcePreEvent", "done": "resOutputsEvent", "failed": "resOpFailedEvent"}[kind], kind+"Event")
-	return fmt.Sprintf(`%s:{"planning":%t,"metadata":{"op":%s,"urn":%s%s}}`, quote(member), slices.Contains(words, "planning"), quote(word(words, 0)), quote(URN(name)), states)
+	return fmt.Sprintf(`%s:{"planning":%t,"awaited":%t,"metadata":{"op":%s,"urn":%s%s}}`,
+		quote(cmp.Or(stepEvents[kind], kind+"Event")), slices.Contains(words, "planning"), kind == "awaited",
+		quote(word(words, 0)), quote(URN(name)), states)
 }

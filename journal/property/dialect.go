@@ -7,6 +7,8 @@ type Dialect struct {
 	// PlaintextKey is the member in which a secret may hold its value, as JSON text.
 	// CiphertextKey is the one that stands in for it in a blinded secret.
 	PlaintextKey, CiphertextKey string
+	// SecretsCompare is true if two secrets are written differently only when their values differ.
+	SecretsCompare bool
 	// Unknown is the string that stands for a value that is not known until the deployment.
 	Unknown string
 

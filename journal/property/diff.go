@@ -66,6 +66,9 @@ func (p printer) diff(before, after *Value, at row) bool {
 	case after == nil:
 		return p.show(before, at, Removed)
 	case at.secrets.covers(before) || at.secrets.covers(after):
+		if after.doc.dialect.SecretsCompare {
+			return p.printLabelled(at, Changed, secretMask+" (changed)")
+		}
 		// The same secret encrypts differently each time, so its bytes prove no change.
 		return p.printLabelled(at, Changed, secretMask+" (stored differently)")
 	}

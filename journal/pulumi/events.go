@@ -14,6 +14,8 @@ type wireEvent struct {
 	Timestamp *int64 `json:"timestamp"`
 	// Arrived is the time in milliseconds that a recording adds.
 	Arrived int64 `json:"arrived"`
+	// Stepped is the recorder's word that the system's clock jumped ahead, so that Arrived is the right time.
+	Stepped bool `json:"clockStepped"`
 
 	Pre        *wireStep    `json:"resourcePreEvent"`
 	Outputs    *wireStep    `json:"resOutputsEvent"`
@@ -50,9 +52,9 @@ func (w *wireRecord) isEvent() bool {
 		w.step() != nil || w.message() != nil || w.Summary != nil || w.Prelude != nil || w.Cancel != nil
 }
 
-// stamp is the time that Pulumi gave the event, in milliseconds, or 0.
+// stamp is the time that Pulumi gave the event, in milliseconds, or 0 if it has none that can be trusted.
 func (w *wireEvent) stamp() int64 {
-	if w.Timestamp == nil || *w.Timestamp < 0 || *w.Timestamp >= entry.LatestTime/1000 {
+	if w.Timestamp == nil || w.Stepped || *w.Timestamp < 0 || *w.Timestamp >= entry.LatestTime/1000 {
 		return 0
 	}
 	return *w.Timestamp * 1000

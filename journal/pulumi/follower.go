@@ -63,23 +63,27 @@ func (f *eventFollower) forget(urn string) {
 }
 
 // arrivalClock checks the times at which events reached a recorder against their
-// own stamps, which are only whole seconds. A recorder that was paused gets events late.
+// own stamps, which are only whole seconds. A recorder that was paused gets events late,
+// and one whose clock was set back seems to get them before they were sent.
 type arrivalClock struct {
 	// lag is the least time from a stamp to its arrival, since the clock of the stamps last went back.
 	lag       int64
 	lastStamp int64
 }
 
+// Times that differ by less than slack, in milliseconds, agree.
+const second, slack = 1000, 500
+
 func (c *arrivalClock) correct(arrived, stamp int64) int64 {
-	const second, slack = 1000, 500
 	if stamp == 0 || arrived == stamp {
 		return arrived
 	}
-	if c.lastStamp == 0 || stamp < c.lastStamp-second || arrived-stamp < c.lag {
+	isEarly := c.lastStamp != 0 && arrived < stamp+min(c.lag, 0)-second-slack
+	if c.lastStamp == 0 || stamp < c.lastStamp-second || arrived-stamp < c.lag && !isEarly {
 		c.lag = arrived - stamp
 	}
 	c.lastStamp = stamp
-	if arrived > stamp+c.lag+second+slack {
+	if isEarly || arrived > stamp+c.lag+second+slack {
 		return stamp + c.lag
 	}
 	return arrived

@@ -15,7 +15,6 @@ type wireMessage struct {
 	URN         string `json:"urn"`
 	ResourceURN string `json:"resourceUrn"`
 	Message     string `json:"message"`
-	Error       string `json:"error"`
 	Severity    string `json:"severity"`
 	Ephemeral   bool   `json:"ephemeral"`
 	Policy      string `json:"policyName"`
@@ -37,15 +36,19 @@ func (c *reader) eventMessage(w *wireEvent) *entry.Detail {
 	case w.Remedy != nil:
 		d.Text = fmt.Sprintf("policy %s/%s changed the resource's inputs", m.Pack, m.Policy)
 	case w.Error != nil:
-		d.Severity = entry.Error
+		d.Text, d.Debug = internalError, true
 	}
 	return d
 }
 
+// internalError stands for the text of an errorEvent. That is for Pulumi's own developers: its
+// display never shows one, a run that succeeds can have one, and it quotes resources unmasked.
+const internalError = "the engine noted an internal error"
+
 func (c *reader) diagnostic(m *wireMessage) *entry.Detail {
 	d := &entry.Detail{
 		URN: c.strings.Keep(cmp.Or(m.URN, m.ResourceURN)), Ephemeral: m.Ephemeral, Policy: m.Policy != "",
-		Text: strings.Clone(strings.TrimRight(uncoloured(cmp.Or(m.Message, m.Error)), " \r\n")),
+		Text: strings.Clone(strings.TrimRight(uncoloured(m.Message), " \r\n")),
 	}
 	switch m.Severity {
 	case "error":

@@ -5,7 +5,7 @@ import "stacktail/journal/entry"
 // Sharing says what a shared copy keeps of events, journal entries and states.
 func (Engine) Sharing() *entry.Sharing {
 	members := entry.Treatments(map[entry.Treatment]string{
-		entry.Kept: `sequence timestamp arrived
+		entry.Kept: `sequence timestamp arrived clockStepped
 			preludeEvent cancelEvent summaryEvent resourcePreEvent resOutputsEvent resOpFailedEvent diagnosticEvent
 			stdoutEvent policyEvent policyRemediationEvent errorEvent progressEvent
 			isPreview result durationSeconds maybeCorrupt planning status steps awaited

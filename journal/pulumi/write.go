@@ -1,6 +1,8 @@
 package pulumi
 
 import (
+	"strconv"
+
 	"stacktail/journal/internal/object"
 	"stacktail/journal/property"
 )
@@ -18,8 +20,8 @@ type EventCleaner struct {
 	revealed *property.Redactor
 }
 
-// Clean takes an event on one line. It leaves out configuration values, and
-// masks again the secrets that --show-secrets revealed. arrived is in Unix milliseconds.
+// Clean takes an event on one line. It leaves out configuration values and internal errors,
+// and masks again the secrets that --show-secrets revealed. arrived is in Unix milliseconds.
 func (c *EventCleaner) Clean(event []byte, arrived int64) ([]byte, error) {
 	if secrets := plaintextSecrets(event); len(secrets) > 0 {
 		if c.revealed == nil {
@@ -32,10 +34,16 @@ func (c *EventCleaner) Clean(event []byte, arrived int64) ([]byte, error) {
 	}
 	members, err := object.Parse(event)
 	for i, m := range members {
-		if m.Name == "preludeEvent" || m.Name == "startDebuggingEvent" {
+		switch m.Name {
+		case "preludeEvent", "startDebuggingEvent":
 			members[i].Value = []byte(`{"config":{}}`)
+		case "errorEvent":
+			members[i].Value = []byte(`{"error":"` + internalError + `"}`)
 		}
 	}
 	members.Set("arrived", object.Encode(arrived))
+	if stamp, _ := strconv.ParseInt(string(members.Get("timestamp")), 10, 64); stamp*second > arrived+slack {
+		members.Set("clockStepped", object.Encode(true))
+	}
 	return members.Text(), err
 }

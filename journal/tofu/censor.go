@@ -53,7 +53,7 @@ func withoutCommand(detail string, secretsAreKnown bool) string {
 		status = command[cut+len(beforeStatus):]
 	}
 	if !secretsAreKnown || status == "" {
-		output = secretText + " (it may hold a sensitive value; the tool's own error shows it)"
+		output = secretText + " (it may hold a sensitive value)"
 	}
 	return start + secretText + beforeStatus + cmp.Or(status, "it failed") + beforeOutput + output
 }

@@ -40,10 +40,11 @@ func newEngine(id, title, program string) *Engine {
 		OldCopy: "deposed object", OldCopies: "deposed objects", Renamed: "moved", Folder: "module",
 		Inputs: "the JSON of an OpenTofu or Terraform run, plan or state",
 	}
+	const changesStatus = 2 // With -detailed-exitcode.
 	e.stateFormat = entry.Format{Name: "state", Engine: e}
-	e.planFormat = entry.Format{Name: "plan", Engine: e, Narrated: true}
+	e.planFormat = entry.Format{Name: "plan", Engine: e, Narrated: true, ChangesStatus: changesStatus}
 	e.streamFormat = entry.Format{
-		Name: "stream", Engine: e, Narrated: true,
+		Name: "stream", Engine: e, Narrated: true, ChangesStatus: changesStatus,
 		StatesItsPlan: true, EndsWithoutSummary: true, OmitsStateEdits: true, StateOmitsPending: true,
 	}
 	return e
@@ -53,7 +54,7 @@ func newEngine(id, title, program string) *Engine {
 const secretKey, secretSignature = "stacktail:sensitive", "yes"
 
 var dialect = &property.Dialect{
-	SecretKey: secretKey, SecretSignature: secretSignature, CiphertextKey: "version",
+	SecretKey: secretKey, SecretSignature: secretSignature, CiphertextKey: "version", SecretsCompare: true,
 	Unknown:      "stacktail:known-after-apply",
 	PropertyKeys: []string{"before", "after", "values"}, TypeKey: "type",
 	NameKeys: []string{"after_unknown"},

@@ -157,3 +157,16 @@ func ExampleLoad() {
 	}
 	// Output: succeeded
 }
+
+func TestAFollowedFileMasksWhatItRevealsLater(t *testing.T) {
+	f := follow(t)
+	f.write("0 @0 prelude")
+	f.await(func(*replay.History) bool { return true })
+	f.write("1 @0 pre create new=db,in.password=Tr0ub4dor-and-3\n2 @0 info db Tr0ub4dor-and-3 is set")
+	f.await(func(h *replay.History) bool { return h.Sequence(h.Last()) == 2 })
+	f.Borrow(func(s live.State) {
+		if got := s.History.Mask("Tr0ub4dor-and-3 is set"); got != "[hidden] is set" {
+			t.Error(got)
+		}
+	})
+}

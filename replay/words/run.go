@@ -109,3 +109,21 @@ func Load(t *analysis.Timing) string {
 	}
 	return load
 }
+
+// Place says where an entry is. It speaks of epochs only where nothing plainer
+// tells them apart: "entry 7", "update, entry 7" or "epoch 3, entry 7".
+func Place(h *replay.History, epoch int, sequence int64) string {
+	return strings.TrimPrefix(fmt.Sprintf("%s, entry %d", EpochName(h, epoch), sequence), ", ")
+}
+
+// EpochName is "" for the only epoch, and the title for a preview and the update that follows it.
+func EpochName(h *replay.History, number int) string {
+	switch epochs := h.Epochs(); {
+	case len(epochs) == 1 || number < 1:
+		return ""
+	case len(epochs) == 2 && epochs[0].Preview && !epochs[1].Preview && epochs[1].Format.Narrated:
+		return Title(epochs[number-1])
+	default:
+		return fmt.Sprint("epoch ", number)
+	}
+}

@@ -83,10 +83,30 @@ func Describe(o *replay.Overview, node *replay.Node) string {
 	} else if isTainted(o, node) {
 		description += "; tainted"
 	}
+	if name := plannedName(o, node); name != "" && o.Status(node) == replay.Renamed {
+		description += " to " + name
+	} else if name != "" {
+		description += fmt.Sprintf("; %s to %s", o.Epoch.Terms().Renamed, name)
+	}
 	if worst := o.Worst(node); worst.Urgent() && worst != replay.Running && worst != o.Status(node) {
 		return fmt.Sprintf("%s; under it, %s", description, Status(o.Moment, worst))
 	}
 	return description
+}
+
+// plannedName is the name that a preview gives a node in place of its own, or "".
+func plannedName(o *replay.Overview, node *replay.Node) string {
+	if !o.Epoch.Preview {
+		return ""
+	}
+	for _, op := range o.OperationsOf(node) {
+		if op.Renames() {
+			if name := node.Naming().ShortName(op.After.URN); name != node.Name(o.Position) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // isTainted is false while a preview is about to replace the resource, and says why itself.
@@ -170,7 +190,8 @@ func replacementDetail(m replay.Moment, node *replay.Node) (detail string) {
 	}
 }
 
-// ReplacementReason says why a node is replaced, as in "for name" or "as it is tainted". It is empty if the input does not say.
+// ReplacementReason says why a node is replaced, as in "for name" or "as it is tainted".
+// It is empty if the input does not say.
 func ReplacementReason(m replay.Moment, node *replay.Node) string {
 	const named = 3
 	if forced := m.Forced(node); len(forced) > 0 {
