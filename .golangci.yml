@@ -40,30 +40,67 @@ linters:
           allow: [stacktail/journal]
           deny: [{pkg: stacktail/, desc: journal knows nothing of state or screens}]
         replay:
-          files: ["**/replay/*.go", "!$test"]
+          files: ["**/replay/*.go", "**/replay/analysis/*.go", "**/replay/words/*.go", "!$test"]
           list-mode: strict
-          allow: [stacktail/journal, cmp$, errors$, fmt$, math$, slices$, sort$, strings$, time$]
+          allow:
+            - stacktail/journal$
+            - stacktail/journal/entry$
+            - stacktail/journal/plain$
+            - stacktail/journal/property$
+            - stacktail/replay$
+            - stacktail/replay/analysis$
+            - cmp$
+            - errors$
+            - fmt$
+            - iter$
+            - maps$
+            - math$
+            - slices$
+            - sort$
+            - strings$
+            - time$
         live:
           files: ["**/replay/live/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd, stacktail/journal$, stacktail/replay$, stacktail/watch$]
+          allow: [$gostd, stacktail/journal$, stacktail/journal/entry$, stacktail/replay$, stacktail/watch$]
         record:
-          files: ["**/record/*.go", "!$test"]
+          files: ["**/record/*.go", "**/record/**/*.go", "!$test"]
           list-mode: lax
-          allow: [stacktail/journal, stacktail/runs, stacktail/watch]
+          allow: [stacktail/journal, stacktail/record, stacktail/runs, stacktail/watch]
           deny: [{pkg: stacktail/, desc: record knows nothing of replay or screens}]
         report:
           files: ["**/report/*.go", "!$test"]
           list-mode: lax
-          allow: [stacktail/journal, stacktail/replay$]
+          allow: [stacktail/journal, stacktail/replay$, stacktail/replay/analysis$, stacktail/replay/words$]
           deny: [{pkg: stacktail/, desc: report knows nothing of the UI}]
-        tui:
-          files: ["**/tui/*.go", "**/tui/draw/*.go", "**/tui/panes/*.go", "**/tui/scene/*.go", "!$test"]
+        runs:
+          files: ["**/runs/*.go", "!$test"]
           list-mode: lax
-          allow: [stacktail/journal, stacktail/replay, stacktail/themes, stacktail/tui/]
+          allow: [stacktail/journal, stacktail/replay, stacktail/report$]
+          deny: [{pkg: stacktail/, desc: runs knows nothing of recording or screens}]
+        tui:
+          files: ["**/tui/*.go", "**/tui/**/*.go", "!$test"]
+          list-mode: lax
+          allow: [stacktail/journal, stacktail/replay, stacktail/themes, stacktail/tui]
           deny:
             - {pkg: stacktail/, desc: tui only shows a feed}
             - {pkg: github.com/goccy/go-json, desc: tui knows nothing of wire formats}
+        engines:
+          files:
+            - "**/journal/entry/*.go"
+            - "**/journal/internal/**/*.go"
+            - "**/journal/property/*.go"
+            - "**/record/*.go"
+            - "**/report/*.go"
+            - "**/runs/*.go"
+            - "**/tui/*.go"
+            - "**/tui/**/*.go"
+            - "!$test"
+          deny:
+            - {pkg: stacktail/journal/pulumi, desc: it names no engine}
+            - {pkg: stacktail/journal/tofu, desc: it names no engine}
+            - {pkg: stacktail/record/pulumi, desc: it names no engine}
+            - {pkg: stacktail/record/tofu, desc: it names no engine}
         shipping:
           files: ["!$test", "!**/e2e/**"]
           deny:

@@ -3,7 +3,6 @@
 package cli_test
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,13 +18,6 @@ import (
 type screen struct {
 	*termtest.Terminal
 	t *testing.T
-}
-
-func must(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func start(t *testing.T, cmd *exec.Cmd) screen {

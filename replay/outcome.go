@@ -35,8 +35,9 @@ func (or *operator) count(op *Operation, e *entry.Entry) {
 		op.counted = effect
 	}
 	p.count(op.Node, op.counted, 1, or.now)
-	if op.counted.isWork() && op.counted != CleanedUp && e.Format.Exact {
-		work.uncount(Unchanged, op.Node, or.now) // An earlier refresh found it so.
+	changes := op.counted.isWork() && op.counted != CleanedUp
+	if changes && e.Format.Exact || (changes || op.Op.Replaces()) && e.Format.OmitsStateEdits {
+		work.uncount(Unchanged, op.Node, or.now) // An earlier refresh or rename left it so.
 	}
 	if op.Renames() {
 		work.countOnce(Renamed, op.Node, or.now)

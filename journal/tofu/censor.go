@@ -9,13 +9,11 @@ import (
 // them is marked. Values that are already known are struck out elsewhere; this
 // is for those that cannot be known.
 type censor struct {
-	// suppressed holds the addresses whose provisioner's output the tool held back,
-	// and for each whether that was for an ephemeral value, which no plan has.
+	// suppressed holds the addresses whose provisioner's output the tool held back.
 	suppressed map[string]bool
 }
 
-// clean changes a line of the run that p describes.
-func (c *censor) clean(line *wireLine, p *plan) {
+func (c *censor) clean(line *wireLine) {
 	if line.Type != "log" && line.Type != "version" && line.Type != "" || line.State {
 		line.Message = "" // It only repeats the other fields, and the ID among them.
 	}
@@ -28,33 +26,29 @@ func (c *censor) clean(line *wireLine, p *plan) {
 		if c.suppressed == nil {
 			c.suppressed = map[string]bool{}
 		}
-		c.suppressed[line.address()] = c.suppressed[line.address()] || strings.Contains(line.Hook.Output, "ephemeral")
+		c.suppressed[line.address()] = true
 	}
-	if d := line.Diagnostic; d != nil {
-		if ephemeral, ok := c.suppressed[d.Address]; ok {
-			d.Detail = withoutCommand(d.Detail, p.isComplete && !p.hasUnknownSecret && !ephemeral)
-		}
+	if d := line.Diagnostic; d != nil && c.suppressed[d.Address] {
+		d.Detail = withoutCommand(d.Detail)
 	}
 }
 
 // withoutCommand censors the error of a provisioner, which prints the command and
-// the output that were suppressed while it ran. The output is kept only if every
-// secret that it could hold is known.
-func withoutCommand(detail string, secretsAreKnown bool) string {
+// the output that were suppressed while it ran. No plan has a provisioner's
+// arguments, so the secrets in them cannot be known. Only the exit status is kept.
+func withoutCommand(detail string) string {
 	const start, beforeStatus, beforeOutput = "Error running command '", "': ", ". Output: "
 	rest, isCommand := strings.CutPrefix(detail, start)
 	if !isCommand {
 		return detail
 	}
 	// The command may hold anything, but the first of these is never past the start of the output.
-	command, output, _ := strings.Cut(rest, beforeOutput)
+	command, _, _ := strings.Cut(rest, beforeOutput)
 	status := ""
 	if cut := strings.LastIndex(command, beforeStatus); cut >= 0 && isExitStatus(command[cut+len(beforeStatus):]) {
 		status = command[cut+len(beforeStatus):]
 	}
-	if !secretsAreKnown || status == "" {
-		output = secretText + " (it may hold a sensitive value)"
-	}
+	const output = secretText + " (it may hold a sensitive value)"
 	return start + secretText + beforeStatus + cmp.Or(status, "it failed") + beforeOutput + output
 }
 

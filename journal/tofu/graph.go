@@ -27,7 +27,11 @@ func (edges *graphEdges) addLine(line []byte) {
 func cutQuoted(text string) (name, rest string) {
 	quoted, _ := strconv.QuotedPrefix(text) // Without one, both results are as good as empty.
 	name, _ = strconv.Unquote(quoted)
-	return strings.TrimPrefix(name, "[root] "), text[len(quoted):]
+	name, isDetailed := strings.CutPrefix(name, "[root] ")
+	if !isDetailed {
+		name += expandSuffix // Terraform's plain graph has a node for each block, and nothing else.
+	}
+	return name, text[len(quoted):]
 }
 
 const expandSuffix = " (expand)"

@@ -15,8 +15,6 @@ type plan struct {
 	unchanged int32
 	// isComplete is true if it comes from a plan file, which has attributes and leaves nothing out.
 	isComplete bool
-	// hasUnknownSecret is true if the apply will make a sensitive value, which nothing can recognise until afterwards.
-	hasUnknownSecret bool
 }
 
 func (p *plan) add(c *change) {
@@ -30,7 +28,6 @@ func (p *plan) add(c *change) {
 func newPlan(changes, drifts []*change) *plan {
 	p := &plan{isComplete: true}
 	for _, c := range changes {
-		p.hasUnknownSecret = p.hasUnknownSecret || !c.idIsSafe
 		if len(c.actions) == 0 && !c.imports && (addresses{}).Role(c.address).IsCounted() {
 			p.unchanged++
 		}

@@ -86,7 +86,6 @@ func (s *Scrubber) Document(shown []byte) ([]byte, error) {
 	if w.Configuration != nil {
 		s.learn(sensitiveVariables(w.Variables, w.Configuration.Root.Variables))
 		w.Changes = cmp.Or(w.Changes, &[]*wireResourceChange{}) // An empty list still shows that it is a plan.
-		s.plan.isComplete = true
 	}
 	s.learn(slices.Concat(sensitiveOutputs(values.Outputs), sensitiveOutputs(w.OutputChanges)))
 	objects := values.Root.all()
@@ -110,7 +109,6 @@ func (s *Scrubber) scrub(objects []*wireShownObject, changes []*wireResourceChan
 	for _, w := range changes {
 		_, secrets := w.conceal()
 		s.learn(secrets)
-		s.plan.hasUnknownSecret = s.plan.hasUnknownSecret || w.HasUnknownSecret
 		s.plan.add(&change{address: w.Address, deposed: w.Deposed != "", idIsSafe: !w.HasUnknownSecret, secrets: secrets})
 	}
 	for _, o := range objects {
@@ -162,7 +160,7 @@ func (s *Scrubber) Line(text []byte) (record []byte, holdsState bool, err error)
 	if err != nil {
 		return nil, false, err
 	}
-	s.censor.clean(line, &s.plan)
+	s.censor.clean(line)
 	line.Message = s.Strike(line.Message)
 	if hook := line.Hook; hook != nil {
 		hook.ID, hook.Output = s.Strike(s.shownID(line)), s.Strike(hook.Output)

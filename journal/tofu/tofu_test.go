@@ -146,3 +146,25 @@ func TestAScrubbedRunHoldsNoSensitiveValue(t *testing.T) {
 		t.Errorf("%d lines were taken for a state", dumps)
 	}
 }
+
+
+func TestAMoveWithAnUpdateIsNotAlsoUnchanged(t *testing.T) {
+	plan := planFile(`"address":"terraform_data.b","previous_address":"terraform_data.a","name":"b",
+		"change":{"actions":["update"],"before":{"id":"1","size":1},"after":{"id":"1","size":2}}`)
+	holds(t, told(t, plan), "to be updated; moved to terraform_data.b", "not unchanged")
+	holds(t, told(t, stateFile(`"name":"a","instances":[{"attributes":{"id":"1"}}]`), plan, stream(`
+		apply_start terraform_data.b update 1
+		apply_complete terraform_data.b update 1
+		summary apply`)), "1 updated, 1 moved", "not unchanged")
+}
+
+func TestASuppressedProvisionerStaysSuppressedInItsError(t *testing.T) {
+	const output = `{"@level":"info","@module":"tofu.ui","type":"provision_progress","hook":{"resource":` +
+		`{"addr":"terraform_data.a"},"output":"(output suppressed due to sensitive value in config)"}}` + "\n"
+	lines := strings.SplitAfter(stream(`
+		apply_start terraform_data.a create
+		error terraform_data.a DETAIL`), "\n")
+	failure := strings.Replace(lines[2], `"DETAIL"`,
+		`"provisioner error","detail":"Error running command 'echo CANARY': exit status 3. Output: CANARY"`, 1)
+	holds(t, told(t, lines[0]+lines[1]+output+failure), "exit status 3", "not CANARY")
+}

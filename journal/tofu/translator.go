@@ -133,7 +133,7 @@ func (t *translator) takeLine(line *wireLine) {
 			t.stream.sequence++ // The gap says that its beginning is missing.
 		}
 	}
-	t.stream.censor.clean(line, t.plan)
+	t.stream.censor.clean(line)
 	t.stream.time, t.stream.raw = line.time(), t.keep(line)
 	switch kind := line.Type; {
 	case kind == "version":

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"stacktail/replay"
@@ -39,21 +40,24 @@ const (
 // Changes lists what the epoch has changed, or tried to, the most harmful first.
 // It leaves out what the engine leaves out of its counts.
 func Changes(m replay.Moment) (changes []Change) {
+	type kind struct {
+		harm   Harm
+		effect replay.Status
+	}
+	// There are few kinds, so only they are sorted.
+	byKind := map[kind][]Change{}
 	for _, node := range m.History().Nodes() {
 		if change, ok := ChangeOf(m, node); ok && node.Role.IsCounted() {
-			changes = append(changes, change)
+			k := kind{change.Harm, change.Effect}
+			byKind[k] = append(byKind[k], change)
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b Change) int {
-		switch {
-		case a.Harm != b.Harm || a.Effect == b.Effect:
-			return cmp.Compare(b.Harm, a.Harm)
-		case a.Effect.Outweighs(b.Effect):
-			return -1
-		default:
-			return 1
-		}
-	})
+	statuses := replay.Statuses()
+	for _, k := range slices.SortedFunc(maps.Keys(byKind), func(a, b kind) int {
+		return cmp.Or(cmp.Compare(b.harm, a.harm), slices.Index(statuses, a.effect)-slices.Index(statuses, b.effect))
+	}) {
+		changes = append(changes, byKind[k]...)
+	}
 	return changes
 }
 

@@ -21,7 +21,7 @@ func Entry(h *replay.History, at replay.Position) EntryText {
 	step, m := h.Step(at), h.At(at)
 	e := step.Entry
 	if e == nil {
-		return EntryText{Kind: "start", Note: describeStart(m.Epoch)}
+		return EntryText{Kind: "start", Note: describeStart(h, m.Epoch)}
 	}
 	text := EntryText{Kind: e.Kind.String(), Op: e.Op.String()}
 	node := step.Node
@@ -81,10 +81,12 @@ func MessageKind(message *entry.Detail) string {
 	return message.Severity.String()
 }
 
-func describeStart(p *replay.Epoch) string {
+func describeStart(h *replay.History, p *replay.Epoch) string {
 	switch {
 	case p.Base() != nil:
 		return "the state before the run has " + plain.Count(len(p.Base().Resources), "resource", "resources")
+	case p.Number > 1 && h.Epochs()[p.Number-2].Preview:
+		return "from the state that the " + p.Terms().Preview + " saw"
 	case p.Number > 1:
 		return fmt.Sprintf("from the state that epoch %d left", p.Number-1)
 	default:
