@@ -75,8 +75,14 @@ func (f *lazyFile) Read(p []byte) (n int, err error) {
 	return n, f.err
 }
 
-// load replays the whole of the files. spool is nil if no property will be looked at.
+// load replays the whole of the files, to see how they end. spool is nil if no property will be looked at.
 func (a *app) load(paths []string, spool *journal.Spool) (*replay.History, error) {
+	return a.loadWith(live.LoadBriefly, paths, spool)
+}
+
+type loader func(*journal.Spool, ...journal.Input) (*replay.History, error)
+
+func (a *app) loadWith(load loader, paths []string, spool *journal.Spool) (*replay.History, error) {
 	opened, err := a.open(paths)
 	if err != nil {
 		return nil, err
@@ -87,7 +93,7 @@ func (a *app) load(paths []string, spool *journal.Spool) (*replay.History, error
 		debug.SetGCPercent(300)
 		defer runtime.KeepAlive(make([]byte, 32<<20))
 	}
-	return live.Load(spool, opened...)
+	return load(spool, opened...)
 }
 
 // momentFlags are the --epoch and --at flags.
@@ -133,7 +139,11 @@ func (p *momentFlags) opening(h *replay.History) (replay.Position, error) {
 
 // moment loads the files and finds the place in them.
 func (a *app) moment(paths []string, p *momentFlags, spool *journal.Spool) (replay.Moment, error) {
-	h, err := a.load(paths, spool)
+	load := live.LoadBriefly
+	if p.hasAt() {
+		load = live.Load
+	}
+	h, err := a.loadWith(load, paths, spool)
 	if err != nil {
 		return replay.Moment{}, err
 	}

@@ -52,11 +52,15 @@ type EpochRecords struct {
 	Graph *entry.Graph
 	// Entries are in sequence order. Those behind a gap join at [Log.Release].
 	Entries []*entry.Entry
+	// FollowsShed holds the numbers of the entries before which lines of output were shed.
+	FollowsShed map[int64]bool
 	// Notices are in the order of their After.
 	Notices []entry.Notice
 
 	held    map[int64]*entry.Entry
 	highest int64
+	// lastShed is the highest number of a line that was shed.
+	lastShed int64
 	// isCarriedOut is true once a run that states its plan has gone on to carry it out.
 	isCarriedOut bool
 	hasPrelude   bool

@@ -15,6 +15,8 @@ type Log struct {
 	// Revision rises when something changes other than by growing at the end,
 	// which tells a replayer to start over.
 	Revision int
+	// OutputLines is how many lines of output it keeps before it sheds the older ones. 0 means [MostOutputLines].
+	OutputLines int
 	// Complete is set by [Log.Close].
 	Complete bool
 
@@ -33,6 +35,7 @@ type Log struct {
 	hasRecords bool
 
 	redactor *property.Redactor
+	output   outputCount
 }
 
 // Open announces that the records that follow come from the named input.

@@ -30,6 +30,7 @@ const (
 	Outage              Code = "not-recreated"
 	CanceledRun         Code = "canceled"
 	IncompleteRecording Code = "incomplete-recording"
+	ShedOutput          Code = "shed-output"
 )
 
 // Finding is something that a person should know about the input or the run.

@@ -42,6 +42,9 @@ func (gt *gapTracker) checkSequence(previous, e *entry.Entry) {
 	if e.Seq != first {
 		gt.reportGap(first, e.Seq-1)
 	}
+}
+
+func (gt *gapTracker) checkBeginning(e *entry.Entry) {
 	if !gt.hasBeginning && (e.Kind == entry.Prelude || e.Kind.OfOperation() || e.Kind == entry.Summary) {
 		gt.hasBeginning = true
 		if e.Kind != entry.Prelude && len(gt.gaps) > 0 {

@@ -18,6 +18,8 @@ type replayer struct {
 	judge        *judge
 
 	epochs []*Epoch
+	// hasShedOutput is true if the log had to shed lines, and was not merely asked to.
+	hasShedOutput bool
 }
 
 // newReplayer makes the parts, and gives each the others that it uses.
@@ -69,6 +71,7 @@ func (re *replayer) reserve(log *journal.Log) {
 }
 
 func (re *replayer) catchUp(log *journal.Log) {
+	re.hasShedOutput = log.HasShedOutput()
 	for i := max(0, len(re.epochs)-1); i < len(log.Epochs); i++ {
 		source := log.Epochs[i]
 		if i == len(re.epochs) {
@@ -152,18 +155,25 @@ func (re *replayer) extendEpoch(source *journal.EpochRecords) {
 		if p.applied == len(source.Entries) {
 			return
 		}
-		re.apply(source.Entries[p.applied])
+		e := source.Entries[p.applied]
+		re.apply(e, source.FollowsShed[e.Seq])
 	}
 }
 
-func (re *replayer) apply(e *entry.Entry) {
+// apply takes an entry, and whether the log has shed the lines of output before it.
+func (re *replayer) apply(e *entry.Entry, followsShed bool) {
 	p, previous := re.epoch, re.steps[re.now]
 	if previous.Entry == nil {
 		p.Timed = e.Time > 0
 		re.steps[re.now].Clock = e.Time
 	}
 	re.advance(Step{Entry: e, Clock: max(previous.Clock, e.Time)})
-	re.gaps.checkSequence(previous.Entry, e)
+	if !followsShed {
+		re.gaps.checkSequence(previous.Entry, e)
+	} else if re.hasShedOutput {
+		re.reporter.reportShedOutput()
+	}
+	re.gaps.checkBeginning(e)
 
 	ofOperation := e.Kind.OfOperation()
 	if !p.started && (e.Format.Exact || ofOperation && !e.Planning) {
@@ -226,7 +236,8 @@ func (re *replayer) dispatch(e *entry.Entry) {
 	case entry.Amend, entry.Prelude:
 	}
 	// Where nothing marks the end of a run, its outcome does.
-	if e.Format.EndsWithoutSummary && (e.Kind == entry.Summary && !e.Planning || e.Kind == entry.Message && e.Detail.Result != "") {
+	isOutcome := e.Kind == entry.Summary && !e.Planning || e.Kind == entry.Message && e.Detail.Result != ""
+	if e.Format.EndsWithoutSummary && isOutcome {
 		re.endRun()
 	}
 	if change := e.Change(); change != nil && change.Amend != nil {

@@ -108,3 +108,11 @@ func (rp *reporter) reportReset(source *journal.EpochRecords, before *Epoch) {
 	f.Routine = f.Severity == entry.Info && before.Preview
 	rp.add(f, foldAlways, "")
 }
+
+
+func (rp *reporter) reportShedOutput() {
+	rp.addOnce(string(ShedOutput), Finding{
+		Code: ShedOutput, Severity: entry.Info, What: "the input has so much output that its older lines are not shown",
+		Advice: "The last lines of each resource are kept, and the file itself has all of them.",
+	}, foldAlways)
+}

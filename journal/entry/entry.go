@@ -99,6 +99,12 @@ const LatestTime = 9_000_000_000_000
 // SetUnknown makes e an entry that has something, named by what, that is not understood.
 func (e *Entry) SetUnknown(what string) { e.Kind, e.Detail = Unknown, &Detail{Text: what} }
 
+// IsOutput reports whether e is a message that tells nothing of the state or the outcome.
+func (e *Entry) IsOutput() bool {
+	d := e.Detail
+	return e.Kind == Message && d.Severity == Info && !d.Policy && !d.ChangesState && !d.HoldsOutputs && d.Result == ""
+}
+
 // Change returns what e does to the state as a whole, or nil.
 func (e *Entry) Change() *Change {
 	if e.Detail == nil {

@@ -54,6 +54,7 @@ func (t *translator) startApplying() {
 		return
 	}
 	t.statePlan()
+	t.stateGraph()
 	t.stream.isApplying, t.hasFreshState = true, false
 	for _, c := range t.plan.changes {
 		switch {

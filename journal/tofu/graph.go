@@ -36,7 +36,12 @@ func cutQuoted(text string) (name, rest string) {
 
 const expandSuffix = " (expand)"
 
-// graph makes the graph of an apply. That of a plan names only blocks, so p supplies their instances.
+// nameSteps is false for the graph of a plan, which names only blocks.
+func (edges graphEdges) nameSteps() bool {
+	return slices.ContainsFunc(edges, func(edge [2]string) bool { return parseVertex(edge[0]).URN != "" })
+}
+
+// graph makes the graph of an apply. Where the edges name only blocks, p supplies their instances.
 func (edges graphEdges) graph(p *plan) *entry.Graph {
 	g := new(entry.Graph)
 	ids := map[entry.Vertex]int32{}
@@ -53,7 +58,7 @@ func (edges graphEdges) graph(p *plan) *entry.Graph {
 		}
 		return ids[v]
 	}
-	if !slices.ContainsFunc(edges, func(edge [2]string) bool { return parseVertex(edge[0]).URN != "" }) {
+	if !edges.nameSteps() {
 		edges.linkBlocks(g, p, junction, step)
 		return g
 	}

@@ -69,7 +69,12 @@ func (r *reader) recordedGraph(text []byte) (entry.Record, error) {
 }
 
 func (r *reader) graphRecord(edges graphEdges) entry.Record {
-	return entry.InOrder(func(emit func(entry.Record)) { emit(edges.graph(r.shared.translator.plan)) })
+	return entry.InOrder(func(emit func(entry.Record)) {
+		t := &r.shared.translator
+		t.begin(emit, nil)
+		t.edges = edges
+		t.stateGraph()
+	})
 }
 
 // humanLine matches the lines that only the text of a plan or an apply has.

@@ -25,6 +25,8 @@ type translator struct {
 	plan *plan
 	// stream is nil between streams.
 	stream *streamRun
+	// edges are those of a graph that waits for a plan to name the instances of its blocks.
+	edges graphEdges
 }
 
 // streamRun is what one stream has said so far.
@@ -79,7 +81,8 @@ func (t *translator) takePlan(p *plan, prior []stateObject, errored bool) {
 		base.OnlyBase = true
 		t.emit(base)
 	}
-	summary := &entry.Entry{Kind: entry.Summary, Planning: true, Detail: &entry.Detail{Result: entry.Succeeded, Unchanged: p.unchanged}}
+	summary := &entry.Entry{Kind: entry.Summary, Planning: true}
+	summary.Detail = &entry.Detail{Result: entry.Succeeded, Unchanged: p.unchanged}
 	entries := append([]*entry.Entry{{Kind: entry.Prelude}}, p.entries()...)
 	if errored {
 		summary.Detail.Result = entry.Failed
@@ -91,6 +94,15 @@ func (t *translator) takePlan(p *plan, prior []stateObject, errored bool) {
 		t.emit(e)
 	}
 	t.plan = p
+	t.stateGraph()
+}
+
+// stateGraph passes on the graph that was read last, as soon as it can be made.
+func (t *translator) stateGraph() {
+	if len(t.edges) > 0 && (len(t.plan.changes) > 0 || t.edges.nameSteps()) {
+		t.emit(t.edges.graph(t.plan))
+		t.edges = nil
+	}
 }
 
 // endStream keeps the plan only if a plan file gave it and no stream has carried it out.
@@ -227,6 +239,7 @@ func (t *translator) takeDrift(w *wirePlannedChange) {
 
 func (t *translator) takeSummary(w *wireSummary) {
 	t.statePlan()
+	t.stateGraph()
 	planning := w.Operation == "plan"
 	if !planning {
 		t.startApplying()

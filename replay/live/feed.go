@@ -26,6 +26,9 @@ type Sources struct {
 	Size int64
 	// Modified is when they were last written.
 	Modified time.Time
+
+	// outputLines is the log's [journal.Log.OutputLines].
+	outputLines int
 	// Piped is true if an input is a pipe, which is read to its end come what may.
 	Piped bool
 }
@@ -93,6 +96,15 @@ func Load(spool *journal.Spool, inputs ...journal.Input) (*replay.History, error
 	return state.History, state.Err
 }
 
+// LoadBriefly is [Load] for those who ask only how the runs ended. Where there is
+// very much output, it keeps little more than a post-mortem quotes.
+func LoadBriefly(spool *journal.Spool, inputs ...journal.Input) (*replay.History, error) {
+	const outputLines = 40_000
+	sources := Sources{Inputs: inputs, Size: math.MaxInt64, outputLines: outputLines}
+	state := start(context.Background(), sources, spool).Wait()
+	return state.History, state.Err
+}
+
 func start(ctx context.Context, sources Sources, spool *journal.Spool) *Feed {
 	// The reader gets this far ahead, so that both have work while a large base is replayed.
 	const batchesAhead = 256
@@ -105,7 +117,7 @@ func start(ctx context.Context, sources Sources, spool *journal.Spool) *Feed {
 	f.closed, f.close = context.WithCancel(context.Background())
 	arrivals := make(chan arrival, batchesAhead)
 	go (&reader{Feed: f, arrivals: arrivals, decoder: journal.Decoder{Spool: spool}}).read(ctx)
-	go (&replayer{Feed: f, updated: sources.Modified}).run(arrivals)
+	go (&replayer{Feed: f, updated: sources.Modified, log: journal.Log{OutputLines: sources.outputLines}}).run(arrivals)
 	return f
 }
 

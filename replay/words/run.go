@@ -22,6 +22,8 @@ func Title(p *replay.Epoch) string {
 		return cmp.Or(p.Header.Command, terms.Update)
 	case p.Header != nil || p.Format.Narrated:
 		return terms.Update
+	case p.Format.Inferred:
+		return "changes"
 	default:
 		return p.Format.Name
 	}

@@ -46,7 +46,7 @@ func tooManyBadLines() error {
 }
 
 func tooManyRecords() error {
-	return refusal("it has more than the limit of %d records", maxRecords)
+	return refusal("it has more than the limit of %d records besides lines of output", maxRecords)
 }
 
 func tooDamaged(line int) error {

@@ -16,6 +16,8 @@ type output struct {
 	addUnfolded func(entry.Record)
 
 	records, badLines int
+	// outputLines are those of the records that a log can shed, and that no limit applies to.
+	outputLines int
 	// These may tell why there was no record.
 	firstBroken, firstUnusable *entry.Notice
 }
@@ -31,6 +33,9 @@ func (o *output) append(record entry.Record) {
 	case *entry.Entry:
 		r.Line = int32(min(o.line, math.MaxInt32))
 		o.records++
+		if r.IsOutput() {
+			o.outputLines++
+		}
 	case *entry.Notice:
 		r.Line = o.line
 		o.count(r)
@@ -65,7 +70,7 @@ func (o *output) flush() {
 }
 
 func (o *output) checkCount() error {
-	if o.records > maxRecords {
+	if o.records-o.outputLines > maxRecords {
 		return tooManyRecords()
 	}
 	return nil
