@@ -16,13 +16,16 @@ import (
 )
 
 // banner has a line for what most needs a person in the run, and one for the state of
-// the viewing itself. With neither to give, it names the source.
+// the viewing itself. With neither to give, it names the source, or the way back to the engine.
 func banner(d *dashboard, s *scene.Scene) []draw.Line {
 	lines := []draw.Line{runBanner(d, s), d.circumstance()}
 	lines = slices.DeleteFunc(lines, func(l draw.Line) bool { return l == nil })
 	if len(lines) == 0 {
 		source := cmp.Or(s.Epoch.Source, d.state.Source)
-		if s.Epoch.Entries() == 0 && !d.state.Ended {
+		switch {
+		case d.Deployment != nil && d.Deployment.Interruptible():
+			source = "ctrl+t switches to " + s.Epoch.Terms().Title + "'s own display, and ctrl+c asks it to stop."
+		case s.Epoch.Entries() == 0 && !d.state.Ended:
 			source = "Waiting for entries in " + d.state.Source
 		}
 		lines = append(lines, draw.Text(themes.Muted, " "+draw.Shorten(source, d.width-2)))

@@ -127,10 +127,13 @@ func (k *desk) tile(s *scene.Scene, body draw.Rect) []placement {
 		right, r = right.Split(right.Height - min(c.needed, c.fair))
 		foot = append(foot, k.place(c.window, r))
 	}
-	others := max(fewRows-1, right.Height/7)
+	requires, others := max(fewRows-1, right.Height*3/10), max(fewRows-1, right.Height/7)
+	if k.beside == k.review && k.focus != k.requires {
+		requires = 1 // The review says what requires each resource.
+	}
 	selected := []claim{
-		in(right, k.beside, 0), in(right, k.requires, right.Height*3/10), in(right, k.aliases, others),
-		in(right, k.warnings, others),
+		in(right, k.beside, 0), in(right, k.requires, requires),
+		in(right, k.aliases, others), in(right, k.warnings, others),
 	}
 	return slices.Concat(k.column(left, lists), k.column(right, selected), foot)
 }
@@ -146,8 +149,10 @@ func (k *desk) column(area draw.Rect, claims []claim) (placed []placement) {
 	for _, c := range others {
 		spare := rest - max(main.needed, area.Height/4)
 		extra := max(0, min(spare, c.needed-heights[c.window]))
-		heights[c.window] += extra
-		rest -= extra
+		if heights[c.window]+extra > draw.BorderHeight {
+			heights[c.window] += extra
+			rest -= extra
+		}
 	}
 	heights[main.window] = rest
 	for _, c := range claims {

@@ -79,10 +79,15 @@ func tell(s *scene.Scene, at replay.Position) (name string, what draw.Line) {
 	if at > s.At {
 		role = themes.Muted
 	}
-	if step.Operation != nil && step.Operation.Op.Replaces() {
-		text.Op = words.Step(step.Operation)
+	op := step.Operation
+	switch {
+	case op == nil:
+	case op.Op.Replaces():
+		text.Op = words.Step(op)
+	case op.Op == entry.DeleteReplaced && op.Destroys():
+		text.Op = entry.Delete.String()
 	}
-	if step.Operation != nil && step.Operation.Planned && text.Severity == entry.Info {
+	if op != nil && op.Planned && text.Severity == entry.Info {
 		return text.Name, draw.Text(role, plannedPhrase(step.Entry, text))
 	}
 	phrase := phraseOf(step.Entry, text, s.History().At(at).Epoch)

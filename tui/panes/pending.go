@@ -125,7 +125,7 @@ func quietFor(s *scene.Scene) string {
 }
 
 func runningStanding(s *scene.Scene, op *replay.Operation) (replay.Status, draw.Line) {
-	status, l := replay.Running, draw.Text(themes.Running, op.Doing()+" ").Join(s.Age(op))
+	status, l := replay.Running, s.Running(op)
 	if s.Closed() {
 		status, l = replay.Interrupted, draw.Text(themes.Warning, "interrupted while "+op.Doing())
 	}

@@ -18,6 +18,9 @@ func (r *Resources) row(s *scene.Scene, row int, column names) Row {
 	node, indent := s.Node(b.id), strings.Repeat(" ", indentOf(b))
 	status := s.Status(node)
 	l, standing := scene.Marked(indent, status), s.Standing(node)
+	if status == replay.Replaced && s.Epoch.Preview {
+		standing = plannedReplacement(s, node, column.width-column.edge)
+	}
 	if b.descendants > 0 {
 		mark := "▾ "
 		if r.outline.isFolded(row) {
@@ -44,6 +47,22 @@ func (r *Resources) row(s *scene.Scene, row int, column names) Row {
 	default:
 		return Row{withType(column.line(l, role, row, standing), typeOf(s, node), column.edge, column.width), link}
 	}
+}
+
+// plannedReplacement gives up words until it fits a width, and last of all that it deletes first.
+func plannedReplacement(s *scene.Scene, node *replay.Node, width int) draw.Line {
+	if standing := s.Standing(node); standing.Width() <= width {
+		return standing
+	}
+	step, order := entry.Replace.String(), ""
+	if s.DeletesFirst(node) {
+		order = ", deletes first"
+	}
+	text := strings.TrimSpace(step+" "+words.ReplacementReason(s.Moment, node)) + order
+	if order != "" && draw.Width(text) > width {
+		text = step + order
+	}
+	return draw.Text(s.RoleOfNode(node), text)
 }
 
 // typeOf is empty for a resource whose name says its type.

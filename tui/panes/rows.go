@@ -31,8 +31,8 @@ func newNames(count int, at func(index int) string, indent, width int) names {
 
 // edgeFor is where a column ends that needs some of a row's width.
 func edgeFor(needed, width int) int {
-	const roomForAStatus = 18
-	return min(needed+draw.Gutter, max(width-roomForAStatus, width*2/3))
+	const roomForAStatus = len("replace, deletes first")
+	return min(needed+draw.Gutter, max(width-roomForAStatus, width/2))
 }
 
 // line puts the name with an index between a mark and the rest of its row. It leaves

@@ -97,8 +97,8 @@ func (s *Scene) Length(ticks replay.Ticks, growing bool) string {
 	return words.Length(s.Epoch, ticks)
 }
 
-// Age says how long a running operation has run and how long it usually does, and stands out when it is far over.
-func (s *Scene) Age(op *replay.Operation) draw.Line {
+// age says how long a running operation has run and how long it usually does, and stands out when it is far over.
+func (s *Scene) age(op *replay.Operation) draw.Line {
 	from, to := s.Extent(op, s.Clock)
 	age := s.Length(to-from, true)
 	if !s.Epoch.Timed {
@@ -108,15 +108,24 @@ func (s *Scene) Age(op *replay.Operation) draw.Line {
 	if !known {
 		return draw.Text(themes.Running, age)
 	}
-	usually := ", usually " + Roughly(usual)
+	usually := ", usually " + roughly(usual)
 	if analysis.IsFarOver(time.Duration(to-from)*time.Millisecond, usual) {
 		return draw.Text(themes.Warning, age+usually+" ⚠")
 	}
 	return draw.Text(themes.Running, age).Add(themes.Muted, usually)
 }
 
-// Roughly writes an estimate no more exactly than it deserves: "40s", "3m".
-func Roughly(d time.Duration) string {
+// Running says what an operation is doing and for how long. It is brief, to leave room for the times.
+func (s *Scene) Running(op *replay.Operation) draw.Line {
+	doing := op.Doing()
+	if op.Op.Replaces() {
+		doing = "replacing"
+	}
+	return draw.Text(themes.Running, doing+" ").Join(s.age(op))
+}
+
+// roughly writes an estimate no more exactly than it deserves: "40s", "3m".
+func roughly(d time.Duration) string {
 	switch {
 	case d < 90*time.Second:
 		return fmt.Sprintf("%.0fs", max(1, d.Seconds()))
@@ -168,7 +177,7 @@ func (s *Scene) Standing(node *replay.Node) draw.Line {
 	tookTime := s.Epoch.Timed && op.End <= s.At && to > from
 	switch {
 	case status == replay.Running:
-		l = l.Add(themes.Text, " ").Join(s.Age(op))
+		l = s.Running(op)
 	case tookTime && status == replay.Failed:
 		l = l.Add(themes.Muted, " after "+s.Length(to-from, false))
 	case tookTime && slices.Contains([]replay.Status{replay.Created, replay.Updated, replay.Deleted}, status):
