@@ -126,14 +126,15 @@ func Wrap(text string, width int) iter.Seq[string] {
 // Gist fits a message on one line. A chain of wrapped errors has its subject
 // first and its cause last, so it loses its middle; a longer text loses its end.
 func Gist(message string, width int) string {
-	const mostLinesOfAChain = 4
+	const mostLinesOfAChain, shortestCause = 4, 24
 	line := plain.Summary(message)
 	subject, _, isChain := strings.Cut(line, ": ")
-	isChain = isChain && (!strings.Contains(subject, " ") || Width(subject) < width/2)
-	subject = Shorten(subject, width*2/5)
+	if isName := !strings.Contains(subject, " "); isName {
+		subject = Shorten(subject, width*2/5)
+	}
 	room := width - Width(subject) - len(": . ")
 	isChain = isChain && strings.Count(strings.TrimSpace(message), "\n") < mostLinesOfAChain
-	if Width(line) <= width || !isChain || room < width/3 {
+	if Width(line) <= width || !isChain || room < shortestCause {
 		return line
 	}
 	ending := plain.Summary(strings.ToValidUTF8(message[max(0, len(message)-2*width):], ""))

@@ -39,7 +39,7 @@ func (st story) entries() {
 	count, _ := slices.BinarySearch(steps, st.s.At+1)
 	st.section("Entries and diagnostics", count, func(i int) Row {
 		at := steps[count-1-i]
-		_, what := tell(st.s, at)
-		return Row{draw.Text(themes.Muted, "  "+st.s.When(at)+"  ").Join(what), jumpTo(at, st.node)}
+		l := draw.Text(themes.Muted, "  "+st.s.When(at)+"  ")
+		return Row{l.Join(tell(st.s, at, st.Width-l.Width())), jumpTo(at, st.node)}
 	})
 }

@@ -51,14 +51,16 @@ func EntryLine(s *scene.Scene, at replay.Position, width int) draw.Line {
 	if !made.IsZero() {
 		l = l.Add(themes.Muted, made.Format(time.TimeOnly)+"  ")
 	}
-	name, what := tell(s, at)
-	if name != "" {
+	if name := words.Entry(s.History(), at).Name; name != "" {
 		const usualName = 20
+		if node := s.History().Step(at).Node; node != nil && s.Status(node).Quiet() {
+			nameRole = themes.Muted
+		}
 		start, room := l.Width(), width-l.Width()
 		l = l.Add(nameRole, draw.Shorten(name, room*3/5, namesAround(s, at)...)+"  ")
 		l = l.PadTo(start + min(usualName, room/3) + draw.Gutter)
 	}
-	return l.Join(what)
+	return l.Join(tell(s, at, width-l.Width()))
 }
 
 // namesAround lists the resources of the entries near one.
@@ -72,8 +74,8 @@ func namesAround(s *scene.Scene, at replay.Position) (names []string) {
 	return names
 }
 
-// tell returns the name of an entry's resource, if it has one, and what happened.
-func tell(s *scene.Scene, at replay.Position) (name string, what draw.Line) {
+// tell says what happened at an entry. An error that does not fit the width keeps its cause.
+func tell(s *scene.Scene, at replay.Position, width int) draw.Line {
 	text, step := words.Entry(s.History(), at), s.History().Step(at)
 	role, _ := scene.MarkOf(text.Severity)
 	if at > s.At {
@@ -88,14 +90,17 @@ func tell(s *scene.Scene, at replay.Position) (name string, what draw.Line) {
 		text.Op = entry.Delete.String()
 	}
 	if op != nil && op.Planned && text.Severity == entry.Info {
-		return text.Name, draw.Text(role, plannedPhrase(step.Entry, text))
+		return draw.Text(role, plannedPhrase(step.Entry, text))
 	}
 	phrase := phraseOf(step.Entry, text, s.History().At(at).Epoch)
 	isPlanComplete := s.Epoch.Preview && text.Note == string(entry.Succeeded) && step.Entry.Kind == entry.Summary
 	if text.Note != "" && !isPlanComplete {
 		phrase += ": " + text.Note
 	}
-	return text.Name, draw.Text(role, phrase)
+	if text.Severity == entry.Error {
+		phrase = draw.Gist(phrase, width)
+	}
+	return draw.Text(role, phrase)
 }
 
 func plannedPhrase(e *entry.Entry, text words.EntryText) string {

@@ -37,9 +37,14 @@ type Terminal struct {
 // Start runs cmd on a new terminal, which becomes its output and each other stream that is not set.
 func Start(cmd *exec.Cmd, width, height int) (*Terminal, error) {
 	cmd.Env = append(cmd.Environ(), "TERM=xterm-256color", "COLORTERM=truecolor")
-	t := &Terminal{Cmd: cmd, emulator: vt.NewEmulator(width, height), changed: make(chan struct{}, 1), closed: make(chan struct{})}
+	t := &Terminal{
+		Cmd: cmd, emulator: vt.NewEmulator(width, height),
+		changed: make(chan struct{}, 1), closed: make(chan struct{}),
+	}
 	var err error
-	if t.Pty, err = pty.StartWithAttrs(cmd, size(width, height), &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}); err != nil {
+	attributes := &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}
+	t.Pty, err = pty.StartWithAttrs(cmd, size(width, height), attributes)
+	if err != nil {
 		return nil, err
 	}
 	go func() { _, _ = io.Copy(ignoringErrors{t.Pty}, t.emulator) }() // The terminal's answers to queries.
