@@ -2,8 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"html"
-	"image/color"
 	"math/rand/v2"
 	"path/filepath"
 	"strings"
@@ -12,9 +10,7 @@ import (
 	"unicode"
 
 	tea "charm.land/bubbletea/v2"
-	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
 
 	"stacktail/journal/journaltest"
 	"stacktail/replay/live"
@@ -89,52 +85,6 @@ func TestKeysPage(t *testing.T) {
 		}
 	}
 	golden(t, "../docs/keys.md", page)
-}
-
-// TestScreenshot draws a real frame, through a terminal emulator, for the README.
-func TestScreenshot(t *testing.T) {
-	const columns, rows, cellWidth, cellHeight = 124, 34, 9, 18
-	path := repository(t, "docs/screenshot.svg")
-	terminal := vt.NewEmulator(columns, rows)
-	_, _ = terminal.WriteString(strings.ReplaceAll(inTrouble(t).resize(columns, rows).View().Content, "\n", "\r\n"))
-	hex := func(c color.Color) string {
-		r, g, b, _ := c.RGBA()
-		return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
-	}
-	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-8 -8 %d %d" `+
-		`font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15" `+
-		`fill="#d8dee9" xml:space="preserve">`+
-		"\n"+`<rect x="-8" y="-8" width="100%%" height="100%%" rx="6" fill="#1b1d23"/>`+"\n",
-		columns*cellWidth+16, rows*cellHeight+16)
-	for y := range rows {
-		for end := 0; end < columns; {
-			x := end
-			style, text := terminal.CellAt(x, y).Style, ""
-			for ; end < columns && terminal.CellAt(end, y).Style.Equal(&style); end++ {
-				text += terminal.CellAt(end, y).Content
-			}
-			width, attributes := (end-x)*cellWidth, ""
-			if style.Bg != nil {
-				fmt.Fprintf(&svg,
-					`<rect x="%d" y="%d" width="%d" height="%d" fill="%s" shape-rendering="crispEdges"/>`,
-					x*cellWidth, y*cellHeight, width, cellHeight, hex(style.Bg))
-			}
-			if style.Fg != nil {
-				attributes = ` fill="` + hex(style.Fg) + `"`
-			}
-			if style.Attrs&uv.AttrBold != 0 {
-				attributes += ` font-weight="bold"`
-			}
-			if strings.TrimSpace(text) != "" {
-				fmt.Fprintf(&svg, `<text x="%d" y="%d" textLength="%d"%s>%s</text>`,
-					x*cellWidth, y*cellHeight+14, width, attributes,
-					strings.ReplaceAll(html.EscapeString(text), " ", "\u00a0"))
-			}
-		}
-		svg.WriteString("\n")
-	}
-	golden(t, path, svg.String()+"</svg>\n")
 }
 
 // hostile has escapes, wide characters, emoji and a cycle of parents in every place that is shown.

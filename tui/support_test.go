@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-var update = flag.Bool("update", false, "rewrite the golden screens, the key table and the screenshot")
+var update = flag.Bool("update", false, "rewrite the golden screens, the key table and the picture")
 
 func golden(t *testing.T, path, got string) {
 	t.Helper()
