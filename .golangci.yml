@@ -102,10 +102,11 @@ linters:
             - {pkg: stacktail/record/pulumi, desc: it names no engine}
             - {pkg: stacktail/record/tofu, desc: it names no engine}
         shipping:
-          files: ["!$test", "!**/e2e/**"]
+          files: ["!$test", "!**/e2e/**", "!**/doctest/**"]
           deny:
             - {pkg: stacktail/journal/journaltest, desc: it is for tests}
             - {pkg: stacktail/tui/termtest, desc: it is for tests}
+            - {pkg: stacktail/cli/doctest, desc: it is for tests}
             - {pkg: github.com/pulumi/, desc: only e2e imports Pulumi}
 
 formatters:

@@ -1,4 +1,4 @@
-// Stacktail is a live monitor and time-travel debugger for Pulumi deployments.
+// Stacktail watches, records and replays deployments of Pulumi, OpenTofu and Terraform in a terminal.
 package main
 
 import (

@@ -14,12 +14,13 @@ import (
 
 func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "check [RUN...]", Short: "Print the findings, and fail if any needs a person",
-		Long: `Print the findings of every epoch. The exit status is 1 if any is a warning or an
-error. With --fail-on, each change of those kinds, planned or made, is an error.` + aboutRuns,
+		Use: "check [RUN...]", Short: "Print a run's errors and warnings, and fail if it has any",
+		Long: `Print the errors, warnings and notes of a run, each with what to do about it. The
+exit status is 1 if there is an error or a warning. With --fail-on, each change
+of the kinds that you name is an error, whether it was planned or made.` + aboutRuns,
 		Example: `  stacktail check latest
-  stacktail check preview.jsonl --fail-on delete,replace,drift
-  stacktail check base.json journal.jsonl --json`,
+  stacktail check latest --fail-on delete,replace,drift
+  stacktail check latest --json`,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	failOn := cmd.Flags().StringSlice("fail-on", nil, "fail on these `CHANGES`: any of delete,replace,drift")

@@ -21,7 +21,7 @@ func (a *app) compareCommand() *cobra.Command {
 		Long: `Show where two runs differ in time and outcome, the largest difference first.
 
 One run alone is compared with the last before it of the same stack and kind.` + aboutRuns,
-		Example: "  stacktail compare\n  stacktail compare 3f9a latest --json",
+		Example: "  stacktail compare\n  stacktail compare 9aaf latest --json",
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	a.takeRuns(cmd, func(paths []string) error {

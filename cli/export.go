@@ -19,16 +19,15 @@ import (
 
 func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "export RUN...", Short: "Print the state in the form that its engine imports", Args: needsRun,
-		Long: `Print the state in the form that its engine imports, with secrets as they are
-stored. For Pulumi, that is what "pulumi stack import" takes.
+		Use: "export RUN...", Short: "Print a run's state, to import it into Pulumi", Args: needsRun,
+		Long: `Print the state from after a run, or with --at 0 from before it, in the form that
+"pulumi stack import" takes. Secrets stay as they are stored.
 
-An import makes the engine forget every resource that the state lacks, so export
-refuses (exit status 1) when the state may be incomplete or invalid. It always
-refuses a copy that share made.` + whatARunIs,
-		Example: `  stacktail export latest -o state.json
-  stacktail export latest --at 0
-  stacktail export base.json journal.jsonl -o state.json`,
+An import makes Pulumi forget every resource that the state lacks, so export
+refuses, with exit status 1, when the state may be incomplete or invalid. It
+always refuses a copy that share made, and a run of OpenTofu or Terraform.` + whatARunIs,
+		Example: `  stacktail export latest -o after.json
+  stacktail export latest --at 0 -o before.json`,
 	}
 	place := addMomentFlags(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, atomically and with mode 0600")

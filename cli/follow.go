@@ -19,15 +19,15 @@ import (
 
 func (a *app) followCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "stacktail [RUN...]", Short: "A live monitor and time-travel debugger for deployments",
+		Use: "stacktail [RUN...]", Short: "Watch, record and replay deployments",
 		Args: cobra.ArbitraryArgs, ValidArgsFunction: completeRunsAfterCommands,
-		Long: `stacktail is a live monitor and time-travel debugger for Pulumi, OpenTofu and
-Terraform deployments.
+		Long: `stacktail watches, records and replays deployments of Pulumi, OpenTofu and
+Terraform. To begin, put "stacktail run --" before your usual command.
 
-Alone, it follows the run in progress, or else the latest and any later one.
-Given files, it reads them in order and follows the last, which need not exist
-yet. When the output is not a terminal, it prints a line for each change and
-ends with the run.` + whatARunIs,
+With no command, it follows the run in progress, or else the latest run and any
+later one. Given files, it reads them in order and follows the last, which need
+not exist yet. When the output is not a terminal, it prints a line for each
+change and ends with the run.` + whatARunIs,
 		Example: `  stacktail run -- pulumi up      Deploy, and watch it
   stacktail run -- tofu apply     The same, with OpenTofu
   stacktail                       Watch from another terminal
@@ -91,11 +91,12 @@ func mistypedCommand(root *cobra.Command, args []string) error {
 
 func (a *app) replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "replay [RUN...]", Short: "Open a run paused, to step or play",
-		Long: "Open a run paused at its first failure, or else at its end. --at 0 opens it at its start." + aboutRuns,
+		Use: "replay [RUN...]", Short: "Open a run in the UI, and step through it",
+		Long: "Open a run in the UI, paused at its first failure or else at its end. The arrow\n" +
+			"keys step through it, and space plays it." + aboutRuns,
 		Example: `  stacktail replay latest
-  stacktail replay base.json journal.jsonl --at 71
-  stacktail replay before.json monday.jsonl tuesday.jsonl --epoch 1`,
+  stacktail replay latest --at 0       Open it at its start
+  stacktail replay latest --epoch 1    Open its preview`,
 	}
 	place := addMomentFlags(cmd)
 	a.addScreenFlags(cmd)

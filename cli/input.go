@@ -105,8 +105,8 @@ type momentFlags struct {
 
 func addMomentFlags(cmd *cobra.Command) *momentFlags {
 	p := &momentFlags{cmd: cmd}
-	cmd.Flags().IntVar(&p.epoch, "epoch", 0, "epoch `N`, from 1 (default: the last that has entries)")
-	cmd.Flags().Int64Var(&p.at, "at", 0, "the state after the entry numbered `SEQ`; in a journal 0 is the base")
+	cmd.Flags().IntVar(&p.epoch, "epoch", 0, "take the `N`th preview or update in the input (default: the last)")
+	cmd.Flags().Int64Var(&p.at, "at", 0, "stop after the entry numbered `N`; 0 is the start")
 	return p
 }
 

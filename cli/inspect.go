@@ -13,11 +13,11 @@ import (
 
 func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "show [RUN...]", Short: "Print the state",
-		Long: "Print the resources, pending operations, renames, uncertain requirements and findings at one entry." +
-			aboutRuns,
+		Use: "show [RUN...]", Short: "Print every resource of a run, with its status",
+		Long: "Print the resources, unfinished operations, renames and warnings as they stood\n" +
+			"at the end of a run, or at the entry that --at names." + aboutRuns,
 		Example: `  stacktail show latest
-  stacktail show base.json journal.jsonl --at 40 --json`,
+  stacktail show latest --at 20 --json`,
 	}
 	place, asJSON := addMomentFlags(cmd), cmd.Flags().Bool("json", false, "print JSON")
 	a.takeRuns(cmd, func(paths []string) error {
@@ -42,12 +42,12 @@ func (a *app) showCommand() *cobra.Command {
 
 func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "report [RUN...]", Short: "Print the post-mortem",
-		Long: "Print what failed, what never started, what was left behind, where the time went and what changed." +
-			aboutRuns,
+		Use: "report [RUN...]", Short: "Print what happened in a run, as Markdown or JSON",
+		Long: "Print what failed, what never started, what was left behind, where the time went\n" +
+			"and what changed. For a preview, print what would change." + aboutRuns,
 		Example: `  stacktail report latest >> "$GITHUB_STEP_SUMMARY"
-  stacktail report base.json preview.jsonl events.jsonl final.json --format json
-  stacktail report run.jsonl --format trace > trace.json`,
+  stacktail report latest --format json
+  stacktail report latest --format trace > trace.json`,
 	}
 	place := addMomentFlags(cmd)
 	format := cmd.Flags().String("format", "markdown", "markdown, json or trace (for Perfetto)")

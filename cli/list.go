@@ -51,7 +51,7 @@ func (a *app) historyCommand() *cobra.Command {
 
 RESOURCE is any name that it has had, short or in full. The exit status is 1 if
 no recorded run changed a resource of that name.`,
-		Example: "  stacktail history uploads\n  stacktail history db-primary --stack prod --json",
+		Example: "  stacktail history uploads\n  stacktail history db-primary --stack dev --json",
 	}
 	stack, asJSON := addStackFlag(cmd), cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {

@@ -22,9 +22,9 @@ const latest = "latest"
 const (
 	whatARunIs = `
 
-A RUN is a file, - for standard input, an ID from list or the start of one, or
-latest. Inside a project, latest is that project's.`
-	aboutRuns = whatARunIs + " It is the default."
+A RUN is an ID from "stacktail list" or the start of one, a file, - for standard
+input, or latest. Inside a project, latest is the last run of that project.`
+	aboutRuns = whatARunIs + "\nIf you name no run, it is latest."
 )
 
 const noRecordings = "there are no recordings yet; make one with `stacktail run -- pulumi up`"
