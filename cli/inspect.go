@@ -3,6 +3,8 @@ package cli
 import (
 	"fmt"
 	"io"
+	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -21,13 +23,9 @@ func (a *app) showCommand() *cobra.Command {
 	}
 	place, asJSON := addMomentFlags(cmd), cmd.Flags().Bool("json", false, "print JSON")
 	a.takeRuns(cmd, func(paths []string) error {
-		// What changed between two states may show only in their properties.
-		var spool *journal.Spool
-		if len(paths) > 1 {
-			spool = new(journal.Spool)
-		}
+		spool := new(journal.Spool)
 		defer spool.Close()
-		m, err := a.moment(paths, place, spool)
+		m, err := a.momentToShow(paths, place, spool)
 		switch {
 		case err != nil:
 			return err
@@ -38,6 +36,21 @@ func (a *app) showCommand() *cobra.Command {
 		}
 	})
 	return cmd
+}
+
+// momentToShow uses the spool only if it must, since that takes a fifth of the time. Successive
+// states may differ in nothing but their properties, and only a regular file can be read twice.
+func (a *app) momentToShow(paths []string, place *momentFlags, spool *journal.Spool) (replay.Moment, error) {
+	isStream := func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || !info.Mode().IsRegular()
+	}
+	if !slices.ContainsFunc(paths, isStream) {
+		if m, err := a.moment(paths, place, nil); err != nil || !m.Epoch.Format.Inferred {
+			return m, err
+		}
+	}
+	return a.moment(paths, place, spool)
 }
 
 func (a *app) reportCommand() *cobra.Command {

@@ -57,7 +57,8 @@ type EpochRecords struct {
 	// Notices are in the order of their After.
 	Notices []entry.Notice
 
-	held    map[int64]*entry.Entry
+	// held are the entries behind a missing one, and late those that were missing when later ones were released.
+	held, late map[int64]*entry.Entry
 	highest int64
 	// lastShed is the highest number of a line that was shed.
 	lastShed int64
@@ -93,7 +94,7 @@ func (p *EpochRecords) find(seq int64) *entry.Entry {
 	if i, ok := slices.BinarySearchFunc(p.Entries, seq, bySequence); ok {
 		return p.Entries[i]
 	}
-	return p.held[seq]
+	return cmp.Or(p.held[seq], p.late[seq])
 }
 
 func (p *EpochRecords) nextSequence() int64 {
@@ -111,8 +112,12 @@ func (p *EpochRecords) insert(e *entry.Entry) {
 	if e.Kind == entry.End {
 		p.end = e
 	}
-	if e.Seq != p.nextSequence() {
+	switch next := p.nextSequence(); {
+	case e.Seq > next:
 		p.held[e.Seq] = e
+		return
+	case e.Seq < next:
+		p.late[e.Seq] = e
 		return
 	}
 	for ; e != nil; e = p.held[p.nextSequence()] {
@@ -121,21 +126,16 @@ func (p *EpochRecords) insert(e *entry.Entry) {
 	}
 }
 
-// release stops waiting for missing entries. It reports whether an entry went
-// in before one that had been released earlier.
-func (p *EpochRecords) release() (late bool) {
-	if len(p.held) == 0 {
-		return false
-	}
+// take moves entries that have been waiting to their places.
+func (p *EpochRecords) take(waiting map[int64]*entry.Entry) {
 	bySequence := func(a, b *entry.Entry) int { return cmp.Compare(a.Seq, b.Seq) }
-	held := slices.SortedFunc(maps.Values(p.held), bySequence)
-	clear(p.held)
-	late = len(p.Entries) > 0 && held[0].Seq < p.Entries[len(p.Entries)-1].Seq
-	p.Entries = append(p.Entries, held...)
-	if late {
+	entries := slices.SortedFunc(maps.Values(waiting), bySequence)
+	clear(waiting)
+	isLate := len(entries) > 0 && entries[0].Seq < p.nextSequence()
+	p.Entries = append(p.Entries, entries...)
+	if isLate {
 		slices.SortFunc(p.Entries, bySequence)
 	}
-	return late
 }
 
 // isRun is false while the epoch is only states that wait for entries.

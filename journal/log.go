@@ -72,13 +72,33 @@ func (l *Log) AddEmptyInput() {
 // Empty reports whether no record, good or bad, has arrived.
 func (l *Log) Empty() bool { return !l.hasRecords }
 
-// Waiting reports whether entries are held back behind a missing one.
-func (l *Log) Waiting() bool { return l.last() != nil && len(l.last().held) > 0 }
+// Waiting reports whether any entry is held back: behind a missing one, or because it came late.
+func (l *Log) Waiting() bool { return l.AwaitsMissing() || l.HasLate() }
 
-// Release lets the entries through that wait behind a missing one. A follower
-// calls it after a moment, so that ordinary reordering never shows as a gap.
+// Release lets through all that is held back. A follower calls it after a
+// moment, so that ordinary reordering never shows as a gap.
 func (l *Log) Release() {
-	if p := l.last(); p != nil && p.release() {
+	l.PlaceLate()
+	l.SkipMissing()
+}
+
+// AwaitsMissing reports whether entries are held back behind a missing one.
+func (l *Log) AwaitsMissing() bool { return l.last() != nil && len(l.last().held) > 0 }
+
+// SkipMissing lets those entries through.
+func (l *Log) SkipMissing() {
+	if l.AwaitsMissing() {
+		l.last().take(l.last().held)
+	}
+}
+
+// HasLate reports whether entries have come that had been given up as missing.
+func (l *Log) HasLate() bool { return l.last() != nil && len(l.last().late) > 0 }
+
+// PlaceLate puts those entries where they belong, after which the log has to be replayed again.
+func (l *Log) PlaceLate() {
+	if l.HasLate() {
+		l.last().take(l.last().late)
 		l.Revision++
 	}
 }
@@ -161,7 +181,8 @@ func (l *Log) placeNotices() {
 
 func (l *Log) beginEpoch(cause Cause) *EpochRecords {
 	l.Release()
-	p := &EpochRecords{Source: l.source, Cause: cause, Header: l.header, held: map[int64]*entry.Entry{}, highest: -1}
+	p := &EpochRecords{Source: l.source, Cause: cause, Header: l.header, highest: -1}
+	p.held, p.late = map[int64]*entry.Entry{}, map[int64]*entry.Entry{}
 	p.Format = EngineNamed(cmp.Or(l.header, new(Header)).Engine).StateFormat()
 	if before := l.last(); before != nil {
 		p.Expected = l.boundary != Opened || before.end != nil

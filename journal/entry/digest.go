@@ -10,7 +10,7 @@ import (
 
 // Digest tells a resend of a record from another record with the same number.
 // The first text is gone when the second arrives, and sorting the members of
-// every record would double the time to read them, so it is three checksums.
+// every record would mean parsing it twice, so it is three checksums.
 type Digest struct {
 	// text covers every byte in order, and anyOrder every byte in any order.
 	text     uint32
@@ -33,7 +33,8 @@ func DigestOf(text []byte) Digest {
 	return Digest{uint32(xxh3.Hash(text)), sumBytes(text), uint16(xxh3.Hash(first) + 3*xxh3.Hash(second))}
 }
 
-// Repeats reports whether two records are the same but for white space, or the same bytes with their members in another order.
+// Repeats reports whether two records are the same but for white space, or the same
+// bytes with their members in another order.
 func (d Digest) Repeats(other Digest) bool {
 	return d.anyOrder == other.anyOrder && (d.text == other.text || d.opening != other.opening)
 }

@@ -41,8 +41,8 @@ type Resource struct {
 	optional *Optional
 }
 
-// Optional holds the fields that few resources have. Kept apart, they take a
-// third off the size of each of the others.
+// Optional holds the fields that few resources have. Kept apart, they add
+// nothing to the size of the others.
 type Optional struct {
 	DeletedWith, ViewOf  string
 	ReplaceWith, Aliases []string

@@ -30,8 +30,8 @@ func (shared *reading) newReader() *reader {
 	return &reader{shared: shared, strings: intern.Strings{Shared: &shared.strings}}
 }
 
-// reader is an [entry.Reader]. It decodes without copying, which saves a fifth
-// of the time, so a wire value's strings must go through strings to be kept.
+// reader is an [entry.Reader]. It decodes without copying, so a wire value's
+// strings must go through strings to be kept.
 type reader struct {
 	shared  *reading
 	strings intern.Strings
@@ -42,6 +42,7 @@ type reader struct {
 	wire                    wireRecord
 	operation               wireOperation
 	state, operated, listed wireResource
+	steps                   stepMemory
 	byProperty              map[string][]string
 	lastProvider            keptProvider
 }
@@ -64,7 +65,9 @@ func (c *reader) unmarshal(text []byte) (*wireRecord, error) {
 	w := &c.wire
 	c.operation = wireOperation{Resource: c.operated.emptied()}
 	*w = wireRecord{State: c.state.emptied(), wireShipping: wireShipping{Operation: &c.operation}}
+	c.steps.offer(&w.wireEvent)
 	err := json.UnmarshalOf(text, w, json.DecodeNoCopyString())
+	c.steps.takeBackUnused(&w.wireEvent)
 	if c.state.URN == "" {
 		w.State = nil
 	}

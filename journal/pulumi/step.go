@@ -29,6 +29,35 @@ type wireStep struct {
 	} `json:"metadata"`
 }
 
+// stepMemory is what one step event after another is decoded into.
+type stepMemory struct {
+	pre, outputs, failed wireStep
+	old, new             wireResource
+}
+
+func (m *stepMemory) offer(w *wireEvent) {
+	m.pre = wireStep{}
+	m.pre.Metadata.Old, m.pre.Metadata.New = m.old.emptied(), m.new.emptied()
+	m.outputs, m.failed = m.pre, m.pre
+	w.Pre, w.Outputs, w.Failed = &m.pre, &m.outputs, &m.failed
+}
+
+// takeBackUnused leaves nil what the record did not have.
+func (m *stepMemory) takeBackUnused(w *wireEvent) {
+	for _, step := range []**wireStep{&w.Pre, &w.Outputs, &w.Failed} {
+		if *step == nil || (*step).Metadata.Op == "" && (*step).Metadata.URN == "" {
+			*step = nil
+			continue
+		}
+		if m.old.URN == "" {
+			(*step).Metadata.Old = nil
+		}
+		if m.new.URN == "" {
+			(*step).Metadata.New = nil
+		}
+	}
+}
+
 // wireDiff has the name of its kind as an event spells it, and as a preview digest does.
 type wireDiff struct {
 	InEvent  string `json:"diffKind"`

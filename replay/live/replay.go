@@ -17,6 +17,9 @@ const (
 	skipPatience    = 20 * time.Millisecond
 )
 
+// restFactor keeps rebuilds for late entries, with the garbage that they leave, within a tenth of a core.
+const restFactor = 20
+
 // holdBack times the wait for one missing entry.
 type holdBack struct {
 	expired <-chan time.Time
@@ -25,7 +28,7 @@ type holdBack struct {
 }
 
 func (b *holdBack) update(log *journal.Log) {
-	if !log.Waiting() {
+	if !log.AwaitsMissing() {
 		b.expired = nil
 		return
 	}
@@ -46,6 +49,8 @@ type replayer struct {
 	log     journal.Log
 	hold    holdBack
 	updated time.Time
+	// restedAt is when another rebuild can be afforded.
+	restedAt time.Time
 	// loaded is true once Sources.Size bytes are in the log.
 	loaded, ended bool
 	err           error
@@ -67,7 +72,9 @@ func (p *replayer) run(arrivals <-chan arrival) {
 				(<-arrivals)(p)
 			}
 		case <-p.hold.expired:
-			p.log.Release()
+			p.log.SkipMissing()
+		case <-p.lateTurn():
+			p.log.PlaceLate()
 		case <-p.closed.Done():
 			return
 		}
@@ -80,6 +87,15 @@ func (p *replayer) run(arrivals <-chan arrival) {
 			p.publish(arrivals)
 		}
 	}
+}
+
+// lateTurn yields when late entries may be placed. Each turn rebuilds the history, so they
+// are gathered while it rests; entries that come in order go on being shown at once.
+func (p *replayer) lateTurn() <-chan time.Time {
+	if !p.log.HasLate() || !p.loaded {
+		return nil
+	}
+	return time.After(time.Until(p.restedAt))
 }
 
 func (p *replayer) add(records []journal.Record) {
@@ -130,6 +146,7 @@ func (p *replayer) publish(arrivals <-chan arrival) {
 		history = replay.New(&p.log)
 		if !p.state.Loading && !p.ended {
 			rebuilding = time.Since(started)
+			p.restedAt = time.Now().Add(restFactor * rebuilding)
 		}
 		p.viewing.Lock()
 	}
@@ -139,5 +156,5 @@ func (p *replayer) publish(arrivals <-chan arrival) {
 	case p.changed <- struct{}{}:
 	default:
 	}
-	time.Sleep(rebuilding) // A flood of late entries gets at most half the time.
+	time.Sleep(rebuilding) // Whatever else causes a flood of rebuilds, it gets at most half the time.
 }
