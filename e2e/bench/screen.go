@@ -94,7 +94,7 @@ func (b bench) flood(f workload.Files) {
 	check(terminal.Await("entry "))
 	line("A key is answered, during a flood, after", medianTime(31, func(i int) {
 		terminal.Type("?")
-		check(terminal.Await([]string{"this help", "─ Aliases"}[i%2]))
+		check(terminal.Await([]string{"this help", " Aliases "}[i%2]))
 	}))
 	check(writer.Wait())
 	check(os.Remove(path))
