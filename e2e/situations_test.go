@@ -11,7 +11,28 @@ import (
 )
 
 // subjects sets up each engine that goes through the situations.
-var subjects = map[string]func(*testing.T) subject{"pulumi": pulumiSubject}
+var subjects = map[string]func(*testing.T) subject{
+	"pulumi":    pulumiSubject,
+	"tofu":      func(t *testing.T) subject { return tofuSubject(t, "tofu") },
+	"terraform": func(t *testing.T) subject { return tofuSubject(t, "terraform") },
+}
+
+func tofuSubject(t *testing.T, program string) subject {
+	p := newProject(t, program, heldConfiguration)
+	p.useHTTPBackend()
+	mark := filepath.Join(p.Root, "mark")
+	return subject{
+		directory: p.Directory, recordings: filepath.Join(p.Root, ".local", "state", "stacktail"), env: p.Env,
+		program: p.Program, args: []string{"apply", "-var=mark=" + mark}, yes: "-auto-approve", mark: mark,
+		question: tofuQuestion, stopping: "Interrupt received", awaitHeld: p.awaitHeld, release: p.release,
+		answer: "yes" + enter, worksApart: true,
+		remains: func() remains {
+			saved := p.addresses()
+			hasApp := slices.Contains(saved, "terraform_data.app")
+			return remains{resources: saved, locks: p.backend.locks(), finished: hasApp}
+		},
+	}
+}
 
 func pulumiSubject(t *testing.T) subject {
 	s := setUpShop(t)
@@ -61,6 +82,8 @@ type situation struct {
 	lockByChance bool
 	// killsRecorder is true if stacktail gets no chance to end its recording.
 	killsRecorder bool
+	// sparesWorkApart is true if it cannot reach work in a session of its own, which must then finish cleanly.
+	sparesWorkApart bool
 }
 
 var bothModes = []string{"record", "run"}
@@ -116,7 +139,7 @@ var situations = []situation{
 	},
 	{
 		name: "SIGKILL to the group in CI", launchers: []string{noLauncher},
-		killsRecorder: true,
+		killsRecorder: true, sparesWorkApart: true,
 		play: func(r *trial) {
 			r.inCI(`"$@"`)
 			r.awaitHeld()
@@ -145,7 +168,7 @@ var situations = []situation{
 	},
 	{
 		name: "terminal closed at work", launchers: []string{npm},
-		clean: []string{"run"}, mayFinish: true,
+		clean: []string{"run"}, mayFinish: true, sparesWorkApart: true,
 		play: func(r *trial) {
 			r.onTerminal(asJob, r.yes)
 			r.awaitHeld()
@@ -160,17 +183,17 @@ var situations = []situation{
 		name: "in the background, then fg", launchers: []string{noLauncher},
 		clean: bothModes,
 		play: func(r *trial) {
-			r.onTerminal(`set -m; "$@" & read -r line; fg`, r.yes)
+			r.inBackground(`set -m; "$@" & read -r line; fg`)
 			r.release()
 			r.awaitStopped()
-			r.terminal.Type(enter)
+			r.terminal.Type(enter + r.answer)
 		},
 	},
 	{
 		name: "timeout in a script on a terminal", launchers: []string{noLauncher},
 		killsRecorder: true,
 		play: func(r *trial) {
-			r.onTerminal(`timeout 600 "$@"`, r.yes)
+			r.inBackground(`timeout 600 "$@"`)
 			r.release()
 			r.awaitStopped()
 			r.kill(-r.group(), syscall.SIGKILL)
@@ -187,8 +210,9 @@ func TestNeverWorseOff(t *testing.T) {
 					t.Parallel()
 					bare := s.try(t, setUp(t), launcher, "")
 					for _, mode := range bothModes {
-						wrapped := s.try(t, setUp(t), launcher, mode)
-						if fault := s.judge(mode, bare, wrapped); fault != "" {
+						project := setUp(t)
+						wrapped := s.try(t, project, launcher, mode)
+						if fault := s.judge(mode, project.worksApart, bare, wrapped); fault != "" {
 							t.Errorf("under %s, %s:\n%+v\nand bare:\n%+v", mode, fault, wrapped, bare)
 						}
 					}
@@ -224,16 +248,19 @@ func (s situation) try(t *testing.T, project subject, launcher, mode string) rem
 }
 
 // judge says how a deployment was worse off than the bare one, if it was.
-func (s situation) judge(mode string, bare, wrapped remains) string {
+func (s situation) judge(mode string, worksApart bool, bare, wrapped remains) string {
 	missing := func(name string) bool { return !slices.Contains(wrapped.resources, name) }
+	spared := worksApart && s.sparesWorkApart
 	switch {
+	case spared && (!wrapped.finished || wrapped.locks > 0):
+		return "it did not finish cleanly"
 	case len(wrapped.pending) > len(bare.pending) || wrapped.locks > bare.locks && !s.lockByChance:
 		return "more is left pending or locked"
 	case slices.Contains(s.clean, mode) && len(wrapped.pending)+wrapped.locks > 0:
 		return "something is left pending or locked"
 	case slices.ContainsFunc(bare.resources, missing):
 		return "the state lacks a resource"
-	case wrapped.finished && !bare.finished && !s.mayFinish:
+	case wrapped.finished && !bare.finished && !s.mayFinish && !spared:
 		return "it went on to deploy"
 	default:
 		return ""

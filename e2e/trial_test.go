@@ -28,6 +28,10 @@ type subject struct {
 	mark string
 	// question is in the prompt, and stopping is printed or recorded at the first interrupt.
 	question, stopping string
+	// answer is for an engine that uses the terminal only to ask. It is empty if the engine always does.
+	answer string
+	// worksApart is true if stacktail gives the work a session of its own.
+	worksApart         bool
 	awaitHeld, release func()
 	remains            func() remains
 }
@@ -84,6 +88,15 @@ func (r *trial) onTerminal(script string, more ...string) {
 	r.terminal, err = termtest.Start(r.shell(script+"\nexec sleep 600", more...), 120, 40)
 	r.must(err)
 	r.t.Cleanup(r.terminal.Close)
+}
+
+// inBackground starts a deployment that the terminal will stop before it changes anything.
+func (r *trial) inBackground(script string) {
+	if r.answer == "" {
+		r.onTerminal(script, r.yes)
+	} else {
+		r.onTerminal(script)
+	}
 }
 
 // inCI starts a deployment that has no terminal, in a session of its own.
