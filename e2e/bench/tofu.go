@@ -19,7 +19,7 @@ func (b bench) tofu() {
 	heading("A first apply", "Pairs", "Bare", "Recorded", "Added")
 	b.compareApplies("terraform", 20, 9)
 	b.compareApplies("tofu", 20, 9)
-	p := b.compareApplies("tofu", largeApply, 3)
+	p := b.compareApplies("tofu", largeApply, 7)
 
 	forgetState(p)
 	stream := filepath.Join(p.Root, "apply.jsonl")
@@ -29,6 +29,7 @@ func (b bench) tofu() {
 	heading(fmt.Sprintf("The stream of %d resources, %d lines", largeApply, len(lines)), "CPU, ms", "MB")
 	row := func(name string, c cost) { line(name, milliseconds(c.cpu), fmt.Sprintf("%.0f", c.megabytes)) }
 	row("Read and checked, with no UI", b.median(5, "stacktail", "check", stream))
+	row("Followed as lines, written over 5 s", b.narrateStream(lines, 5*time.Second))
 	row("Followed in the UI, written at once", b.followStream(lines, 0))
 	row("Followed in the UI, written over 5 s", b.followStream(lines, 5*time.Second))
 }
@@ -65,13 +66,28 @@ func (b bench) followStream(lines [][]byte, over time.Duration) cost {
 	defer file.Close()
 	terminal := b.start("q quit", file.Name())
 	defer terminal.Close()
-	started := time.Now()
-	for i, text := range lines {
-		time.Sleep(time.Until(started.Add(over * time.Duration(i) / time.Duration(len(lines)))))
-		must(file.Write(text))
-	}
+	writeOver(file, lines, over)
 	check(terminal.Await("✔ succeeded"))
 	terminal.Type("q")
 	terminal.Wait()
-	return costOf(terminal.Cmd.ProcessState, time.Since(started))
+	return costOf(terminal.Cmd.ProcessState, over)
+}
+
+// narrateStream reads as the UI does, and draws nothing.
+func (b bench) narrateStream(lines [][]byte, over time.Duration) cost {
+	file := must(os.CreateTemp(b.Root, "stream"))
+	defer file.Close()
+	cmd := b.Command("stacktail", file.Name())
+	check(cmd.Start())
+	writeOver(file, lines, over)
+	check(cmd.Wait())
+	return costOf(cmd.ProcessState, over)
+}
+
+func writeOver(file *os.File, lines [][]byte, length time.Duration) {
+	started := time.Now()
+	for i, text := range lines {
+		time.Sleep(time.Until(started.Add(length * time.Duration(i) / time.Duration(len(lines)))))
+		must(file.Write(text))
+	}
 }

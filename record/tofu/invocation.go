@@ -97,16 +97,24 @@ func parseInvocation(command []string) (*invocation, error) {
 	return in, nil
 }
 
-// refuseWrapped explains a command in which another program stands before the tool.
+// refuseWrapped explains a command in which another program stands before the tool, or in its place.
 func refuseWrapped(command []string) error {
 	for at, word := range command {
 		_, isTool := toolNamed(word)
 		verb := verbIndex(command[at+1:])
 		if isTool && verb >= 0 && !followsFlag(command, at) {
-			outside := slices.Concat(command[:at], []string{"stacktail", "run", "--", word, command[at+1+verb]})
+			wrapper := command[:at]
+			if filepath.Base(command[0]) == "npx" {
+				wrapper = []string{"npx", "--package", word, "--"} // Or it would fetch a package named stacktail.
+			}
+			outside := slices.Concat(wrapper, []string{"stacktail", "run", "--", word, command[at+1+verb]})
 			return fmt.Errorf("%s must come directly after --, so put %s outside, as in `%s`",
 				filepath.Base(word), filepath.Base(command[0]), plain.Command(outside...))
 		}
+	}
+	if command[1] == planVerb || command[1] == applyVerb {
+		return fmt.Errorf("%s can be recorded only of a program named tofu or terraform; "+
+			"if %s takes exactly their arguments, run it through a link with that name", command[1], command[0])
 	}
 	return record.ErrOtherEngine
 }

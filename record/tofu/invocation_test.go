@@ -53,13 +53,15 @@ func TestWhatRunsUntouched(t *testing.T) {
 }
 
 func TestOtherCommands(t *testing.T) {
-	for _, command := range []string{"pulumi destroy", "pulumi -s terraform destroy", "terraformer plan"} {
+	for _, command := range []string{"pulumi destroy", "pulumi -s terraform destroy", "terraformer import"} {
 		if _, err := Driver(strings.Fields(command)); !errors.Is(err, record.ErrOtherEngine) {
 			t.Errorf("%s: %v", command, err)
 		}
 	}
 	for command, want := range map[string]string{
-		"tofu init": "only plan, apply and destroy",
+		"tofu init":          "only plan, apply and destroy",
+		"./tf apply":         "a program named tofu or terraform",
+		"npx terraform plan": "`npx --package terraform -- stacktail run -- terraform plan`",
 		"aws-vault exec prod -- tofu destroy -var=a=b": "`aws-vault exec prod -- stacktail run -- tofu destroy`",
 	} {
 		if _, err := Driver(strings.Fields(command)); !strings.Contains(fmt.Sprint(err), want) {
