@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	json "github.com/goccy/go-json"
 
@@ -37,9 +38,15 @@ type tap struct {
 func (j *job) startTap(stream, others string) *tap {
 	ctx, stop := context.WithCancel(context.Background())
 	t := &tap{job: j, stream: stream, stop: stop}
-	t.readers.Go(func() { t.follow(watch.Follow(ctx, stream, watch.Options{Idle: j.recording.CaughtUp}), t.takeLine) })
+	t.readers.Go(func() { t.follow(watch.Follow(ctx, stream, watch.Options{Idle: t.rest}), t.takeLine) })
 	t.readers.Go(func() { t.follow(watch.Follow(ctx, others, watch.Options{}), t.takeError) })
 	return t
+}
+
+// rest lets a burst of lines gather. Waking for each would take time from the apply.
+func (t *tap) rest() {
+	t.recording.CaughtUp()
+	time.Sleep(10 * time.Millisecond)
 }
 
 func (t *tap) follow(file *watch.File, take func(line []byte)) {
