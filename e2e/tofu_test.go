@@ -212,6 +212,19 @@ func (p *project) useLauncher(body string) {
 	p.Program = filepath.Join(p.Directory, name)
 }
 
+// OpenTofu gives no graph of a plan that needs an ephemeral variable, so its coarser one is recorded.
+func TestTofuRecordsAGraph(t *testing.T) {
+	withBothTools(t, heldConfiguration+`variable "token" { ephemeral = true }`, func(p *project) {
+		cmd := p.Recorded(p.nextRecording(), "apply", "-auto-approve", "-var=token=x")
+		p.must(cmd.Start())
+		p.awaitHeld()
+		await(p.t, "the graph", func() bool { return strings.Contains(p.read(p.recording), "stacktailGraph") })
+		p.must(cmd.Process.Signal(os.Interrupt))
+		_ = cmd.Wait() // It was canceled.
+		p.want(p.stacktail("report", p.recording), 0, "Blocked behind it: `terraform_data.app`")
+	})
+}
+
 func TestTofuWaitsForNoGraph(t *testing.T) {
 	withBothTools(t, twoResources, func(p *project) {
 		p.useLauncher(`[ "$1" = graph ] && while :; do sleep 1; done; exec "$engine" "$@"`)
