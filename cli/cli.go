@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -55,7 +56,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
 	}
-	a.warn(err.Error())
+	// A reader such as head has left because it has all that it wants.
+	if !errors.Is(err, syscall.EPIPE) {
+		a.warn(err.Error())
+	}
 	return statusUnusable
 }
 

@@ -112,7 +112,7 @@ func (a *app) latestPath() (string, error) {
 		return "", fmt.Errorf("the project %s has no recordings; `stacktail list` shows those of others",
 			slices.Min(slices.Collect(maps.Values(here))))
 	}
-	a.warn(plain.Line(fmt.Sprintf("latest is %s, the %s of %s", runs.ID(run.Path),
+	a.warn(plain.Line(fmt.Sprintf("latest is %s (%s), which began at %s", runs.ID(run.Path),
 		strings.TrimSpace(run.Stack+" "+run.Command), time.UnixMilli(run.Started).Format(time.DateTime))))
 	if len(nameless) > 0 {
 		a.warn("the later run " + nameless[0] + " ended before it named its stack, so it may be this project's too")

@@ -150,6 +150,19 @@ func TestARecordingSaysWhatItLost(t *testing.T) {
 			updateHeader + "export creating:a" + exitLine(255, "failed"),
 			[]toldAnswer{says("check", 1, "leave it alone", "not left pending by an earlier run")},
 		},
+		"a destroy that was canceled": {
+			strings.Replace(updateHeader, `"up"`, `"destroy"`, 1) + `export a b
+			0 @0 pre delete old=a
+			1 @1 done delete old=a
+			2 @1 summary canceled` + exitLine(255, "canceled"),
+			[]toldAnswer{says("check", 1, "pulumi destroy --stack=dev", "not pulumi up")},
+		},
+		"what may have been a destroy": {`export a b
+			0 @0 pre delete old=a
+			1 @1 done delete old=a
+			2 @1 error - update canceled
+			3 @1 summary canceled`, []toldAnswer{says("check", 1, "the same command", "not pulumi up")},
+		},
 		"a result that is markup": {
 			updateHeader + created + exitLine(0, "<img src=x>"), []toldAnswer{says("report", 0, "not <img")},
 		},

@@ -114,9 +114,11 @@ func (s *shop) wantAlike(attached, local string, unknown ...string) {
 	}
 }
 
-func (s *shop) wantRecordings(count int) {
+func (s *shop) wantRuns(count int) {
 	s.t.Helper()
-	if paths := s.recordings(); len(paths) != count {
-		s.t.Errorf("the recordings are %v, and should be %d", paths, count)
+	listed, err := s.command("stacktail", "list", "--json").Output()
+	s.must(err)
+	if strings.Count(string(listed), `"id":`) != count {
+		s.t.Errorf("there should be %d runs in %s", count, listed)
 	}
 }

@@ -49,7 +49,7 @@ func TestAttachToCloudBeforeDuringAndAfter(t *testing.T) {
 	s.wantAlike(s.newest(), local)
 
 	s.wantText(s.startAttaching().finish(0), "recorded already", "failed after")
-	s.wantRecordings(1)
+	s.wantRuns(1)
 	wantOnlyReads(t, service)
 }
 
@@ -78,7 +78,7 @@ func TestAttachToAPastUpdateOfAFailingCloud(t *testing.T) {
 		strings.Count(out, "\n") != 1 {
 		t.Errorf("an expired login should get one message:\n%s", out)
 	}
-	s.wantRecordings(1)
+	s.wantRuns(1)
 	wantOnlyReads(t, service)
 }
 
@@ -111,7 +111,7 @@ func TestAttachToAFileBackend(t *testing.T) {
 	s.wantAlike(s.newest(), local)
 
 	s.wantText(s.startAttaching().finish(0), "recorded already")
-	s.wantRecordings(1)
+	s.wantRuns(1)
 	past := filepath.Join(s.Root, "past.jsonl")
 	s.startAttaching("2", "-o", past).finish(0)
 	s.wantAlike(past, local)
@@ -142,7 +142,7 @@ func TestAttachToAFailureAndAKillOnAFileBackend(t *testing.T) {
 	s.wantText(attached.finish(0), "it was killed")
 	advice, _ := s.Command("stacktail", "check", s.newest()).Output() // It has findings.
 	s.wantText(string(advice), "pulumi cancel", "--clear-pending-creates")
-	s.wantRecordings(2)
+	s.wantRuns(2)
 	if len(s.locks()) != 1 {
 		t.Errorf("the lock should be left alone: %v", s.locks())
 	}
@@ -164,5 +164,5 @@ func TestAttachToABucket(t *testing.T) {
 	s.wantText(attached.finish(0), "a killed run looks like a live one", "app (cloud:index:Function): created")
 	s.wantAlike(s.newest(), local, "created")
 	s.wantText(s.startAttaching().finish(0), "recorded already")
-	s.wantRecordings(1)
+	s.wantRuns(1)
 }

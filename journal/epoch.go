@@ -59,7 +59,7 @@ type EpochRecords struct {
 
 	// held are the entries behind a missing one, and late those that were missing when later ones were released.
 	held, late map[int64]*entry.Entry
-	highest int64
+	highest    int64
 	// lastShed is the highest number of a line that was shed.
 	lastShed int64
 	// isCarriedOut is true once a run that states its plan has gone on to carry it out.

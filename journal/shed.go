@@ -31,7 +31,9 @@ func (l *Log) countOutput(e *entry.Entry) {
 }
 
 // HasShedOutput reports whether the input has more output than [MostOutputLines].
-func (l *Log) HasShedOutput() bool { return l.output.ever > max(MostOutputLines, l.output.otherEntries) }
+func (l *Log) HasShedOutput() bool {
+	return l.output.ever > max(MostOutputLines, l.output.otherEntries)
+}
 
 // shedOutput keeps the newest lines, and of the older ones those that a post-mortem may quote.
 func (l *Log) shedOutput(limit int) {

@@ -56,7 +56,13 @@ func (rp *reporter) addOnce(condition string, f Finding, apart int) {
 
 // advise gives f what a problem means, which may be empty, and then the engine's advice on it.
 func (rp *reporter) advise(f *Finding, meaning string, problem entry.Problem) {
-	problem.Stack = rp.epoch.Stack
+	p := rp.epoch
+	problem.Stack = p.Stack
+	if p.Header != nil {
+		problem.Command = p.Header.Command
+	} else if p.notDestroy <= rp.now {
+		problem.Command = p.Terms().UpdateCommand
+	}
 	advice := rp.engine().Advise(problem)
 	f.Advice, f.Commands = strings.TrimSpace(meaning+" "+advice.Text), advice.Commands
 }

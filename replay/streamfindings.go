@@ -109,7 +109,6 @@ func (rp *reporter) reportReset(source *journal.EpochRecords, before *Epoch) {
 	rp.add(f, foldAlways, "")
 }
 
-
 func (rp *reporter) reportShedOutput() {
 	rp.addOnce(string(ShedOutput), Finding{
 		Code: ShedOutput, Severity: entry.Info, What: "the input has so much output that its older lines are not shown",

@@ -174,7 +174,7 @@ func (r postMortem) neverStarted() {
 	r.section(fmt.Sprintf("%s (%d)", title, len(nodes)))
 	r.say(inline(nodes, 5*mostItems, r.name), ".")
 	if unknown := len(analysis.UnknownWaiters(r.Overview)); unknown > 0 {
-		r.say(fmt.Sprintf("No state holds %d of them, so what they wait for is not known.", unknown))
+		r.say(fmt.Sprintf("For %d of them the input does not say what is waited for, since no state has them yet.", unknown))
 	}
 }
 

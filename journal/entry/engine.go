@@ -2,6 +2,7 @@ package entry
 
 import (
 	"io"
+	"slices"
 
 	"stacktail/journal/internal/spool"
 	"stacktail/journal/property"
@@ -97,6 +98,8 @@ type Problem struct {
 	Kind ProblemKind
 	// Stack is empty if it is not known.
 	Stack string
+	// Command is the verb of the run, such as "destroy". It is empty where a wrong guess could do harm.
+	Command string
 	// Resource is nil unless the problem is about one.
 	Resource *Resource
 	// Op is the step that was left pending.
@@ -132,4 +135,14 @@ type Advice struct {
 	Text string
 	// Commands are whole shell command lines, in the order in which Text refers to them.
 	Commands []string
+}
+
+// AdviseRerun is the advice on an [Unfinished] run. verbs are those of the engine that
+// make sense with no argument, and command makes a whole command of one.
+func AdviseRerun(problem Problem, command func(...string) string, verbs ...string) Advice {
+	advice := Advice{Text: "To finish it, run the same command again, with the flags that it had."}
+	if slices.Contains(verbs, problem.Command) {
+		advice.Commands = []string{command(problem.Command)}
+	}
+	return advice
 }

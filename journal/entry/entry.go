@@ -93,7 +93,7 @@ type Entry struct {
 	Digest Digest
 }
 
-// LatestTime, in the year 2255, keeps every length of time within a time.Duration.
+// LatestTime is in the year 2255, which keeps every length of time within a time.Duration.
 const LatestTime = 9_000_000_000_000
 
 // SetUnknown makes e an entry that has something, named by what, that is not understood.

@@ -19,7 +19,7 @@ func (Engine) Advise(problem entry.Problem) entry.Advice {
 	case entry.LeftPending:
 		return advisePending(problem, command)
 	case entry.Unfinished:
-		return entry.Advice{Text: "Run the update again to finish it.", Commands: []string{command("up")}}
+		return entry.AdviseRerun(problem, command, "up", "destroy", "refresh")
 	case entry.Doubtful:
 		return entry.Advice{Text: "A stack export has the real state.", Commands: []string{command("stack", "export")}}
 	case entry.BrokenState:

@@ -107,7 +107,7 @@ func (e *Engine) Advise(problem entry.Problem) entry.Advice {
 	case entry.LeftPending:
 		return advisePending(problem, command)
 	case entry.Unfinished:
-		return entry.Advice{Text: "Apply again to finish it.", Commands: []string{command("apply")}}
+		return entry.AdviseRerun(problem, command, "apply", "destroy")
 	case entry.Doubtful:
 		return entry.Advice{
 			Text: "A new plan compares the configuration with what really exists.", Commands: []string{command("plan")},

@@ -147,7 +147,6 @@ func TestAScrubbedRunHoldsNoSensitiveValue(t *testing.T) {
 	}
 }
 
-
 func TestAMoveWithAnUpdateIsNotAlsoUnchanged(t *testing.T) {
 	plan := planFile(`"address":"terraform_data.b","previous_address":"terraform_data.a","name":"b",
 		"change":{"actions":["update"],"before":{"id":"1","size":1},"after":{"id":"1","size":2}}`)

@@ -15,6 +15,10 @@ import (
 // noisePatience is how long after its last write a followed file may hold nothing but noise.
 const noisePatience = 5 * time.Second
 
+// gatherFor is the least time between two reads of a live input. A line that comes alone is
+// read at once, but a trickle of them would cost a replay and a frame for each.
+const gatherFor = 60 * time.Millisecond
+
 // arrival is something that the reader has found, for the replayer's goroutine to take.
 type arrival func(*replayer)
 
@@ -29,6 +33,8 @@ type reader struct {
 	records, flaws int
 	// warned is true if one of those flaws is an engine's own text.
 	warned bool
+	// caughtUp is when a read last took all that a live writer had written.
+	caughtUp time.Time
 }
 
 func (r *reader) read(ctx context.Context) {
@@ -141,7 +147,12 @@ func (m meter) Read(p []byte) (int, error) {
 	if m.bytesRead.Load() >= m.sources.Size {
 		m.markLoaded()
 	}
+	time.Sleep(time.Until(m.caughtUp.Add(gatherFor)))
 	n, err := m.from.Read(p)
 	m.bytesRead.Add(int64(n))
+	const shortRead = 32 << 10
+	if m.loaded && n < shortRead {
+		m.caughtUp = time.Now()
+	}
 	return n, err
 }

@@ -198,7 +198,7 @@ func (a *Attachment) Close() error {
 		}
 	}
 	if a.options.Output == "" {
-		a.path = keepOne(recordingsOf(a.update), a.path)
+		a.path = dropIfSecond(recordingsOf(a.update), a.path)
 	}
 	return nil
 }

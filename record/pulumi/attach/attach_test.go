@@ -110,7 +110,7 @@ func TestTroubleIsToldWhileItLasts(t *testing.T) {
 	}
 }
 
-func TestOneUpdateIsOneRecording(t *testing.T) {
+func TestOneUpdateIsRecordedWholeOnce(t *testing.T) {
 	b := newBench(t)
 	left, err := b.open(0)
 	if err != nil {
@@ -123,13 +123,10 @@ func TestOneUpdateIsOneRecording(t *testing.T) {
 	}
 	first, second := b.attach(), b.attach()
 	paths, _ := runs.Paths()
-	if first != second || len(paths) != 1 || strings.Count(read(b.directory, "calls"), "/events") != 1 {
+	if first != second || len(paths) != 2 || strings.Count(read(b.directory, "calls"), "/events") != 1 {
 		t.Fatalf("the recordings are %v after:\n%s", paths, read(b.directory, "calls"))
 	}
-	if l, _ := runs.Describe(
-		paths[0],
-	); l.Update != "u1" || l.Started != 100_000 || l.Resolution != 4000 ||
-		l.Exit == nil {
+	if l, _ := runs.Describe(first); l.Update != "u1" || l.Started != 100_000 || l.Resolution != 4000 || l.Exit == nil {
 		t.Errorf("it is listed as %+v", l)
 	}
 }

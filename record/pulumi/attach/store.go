@@ -48,22 +48,15 @@ func wholeRecording(all []recorded) string {
 	return ""
 }
 
-// keepOne deletes all but the first whole recording or, if none is whole, the newest. Two processes
-// that do this at once choose alike. It returns the path of the one that stays, or else own.
-func keepOne(all []recorded, own string) string {
-	if len(all) == 0 {
+// dropIfSecond discards the recording that was just made if another process has made a whole one of the
+// same update first, and returns the path of the one to use. Recordings from earlier are never deleted.
+func dropIfSecond(all []recorded, own string) string {
+	first := wholeRecording(all)
+	if first == "" || first == own {
 		return own
 	}
-	kept := wholeRecording(all)
-	if kept == "" {
-		kept = all[len(all)-1].path
-	}
-	for _, r := range all {
-		if r.path != kept {
-			_ = os.Remove(r.path) // If it stays, its header still shows that it is of the same run.
-		}
-	}
-	return kept
+	_ = os.Remove(own) // If it stays, its header still shows that it is of the same run.
+	return first
 }
 
 // replaceHeader gives a recording another first line, or leaves it as it was.
