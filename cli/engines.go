@@ -8,12 +8,13 @@ import (
 
 	"stacktail/journal"
 	"stacktail/journal/plain"
+	"stacktail/record"
 	"stacktail/record/pulumi"
 	"stacktail/record/tofu"
 	"stacktail/runs"
 )
 
-// engine is what the commands need to know of a deployment tool, apart from its driver.
+// engine is what the commands need to know of a deployment tool.
 type engine struct {
 	// id is its name in a recording, and program its name in a shell.
 	id, program string
@@ -21,12 +22,22 @@ type engine struct {
 	verbs []string
 	// project names the project that it would use in a directory, or returns "".
 	project func(directory string) string
+	driver  record.Driver
 }
 
 var engines = []engine{
-	{"pulumi", "pulumi", []string{"up", "preview", "refresh", "destroy", "import"}, pulumi.Project},
-	{"opentofu", "tofu", []string{"apply", "plan", "destroy"}, tofu.Project},
-	{"terraform", "terraform", []string{"apply", "plan", "destroy"}, tofu.Project},
+	{"pulumi", "pulumi", []string{"up", "preview", "refresh", "destroy", "import"}, pulumi.Project, pulumi.Driver},
+	{"opentofu", "tofu", []string{"apply", "plan", "destroy"}, tofu.Project, tofu.Driver},
+	{"terraform", "terraform", []string{"apply", "plan", "destroy"}, tofu.Project, tofu.Driver},
+}
+
+// drivers are asked in turn whether a command is theirs. The first engine is
+// asked last, because it takes any program that the others do not.
+func drivers() (all []record.Driver) {
+	for _, e := range slices.Backward(engines) {
+		all = append(all, e.driver)
+	}
+	return all
 }
 
 // project has, for each engine that has a project in one directory, that project's name. It is empty outside any.

@@ -11,12 +11,7 @@ import (
 
 	"stacktail/journal/plain"
 	"stacktail/record"
-	"stacktail/record/pulumi"
-	"stacktail/record/tofu"
 )
-
-// drivers are asked in this order whether a command is theirs.
-var drivers = []record.Driver{tofu.Driver, pulumi.Driver}
 
 const recordableCommands = `The command is pulumi with up, preview, refresh, destroy or import, or else
 tofu or terraform with plan, apply or destroy.`
@@ -70,7 +65,7 @@ func (a *app) deploymentCommand(use string, start func(*deployment) (int, error)
 		// A closed output must not end this process in its last words, with another status than the engine's.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 		d := &deployment{app: a}
-		d.Session, err = record.NewSession(drivers, command, record.Options{Output: *output, Warn: d.tell})
+		d.Session, err = record.NewSession(drivers(), command, record.Options{Output: *output, Warn: d.tell})
 		if err != nil {
 			return usageError(cmd, err)
 		}
