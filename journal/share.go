@@ -33,11 +33,21 @@ type Original struct {
 // Values that were equal get equal stand-ins, so the copy still shows which properties changed.
 func Share(w io.Writer, original Original) error {
 	s := &sharer{Original: original}
-	// A message may quote a value that comes after it, so the first pass only learns the values.
-	if err := s.copy(io.Discard); err != nil {
+	lines, err := s.firstPass()
+	if err != nil {
 		return err
 	}
-	return s.copy(w)
+	out := bufio.NewWriter(w)
+	for i, line := range lines {
+		if line.isOriginal {
+			line.text, _ = s.line(line.text) // The first pass has found any error.
+		}
+		if i > 0 {
+			_ = out.WriteByte('\n') // Flush reports the first error.
+		}
+		_, _ = out.Write(line.text)
+	}
+	return out.Flush()
 }
 
 type sharer struct {
@@ -45,24 +55,38 @@ type sharer struct {
 	// rules and standIns are nil until the header has named the engine.
 	rules    *entry.Sharing
 	standIns *standin.Table
+	// messages counts those that have been masked.
+	messages int
 }
 
-func (s *sharer) copy(w io.Writer) error {
-	lines, out := bufio.NewReader(io.NewSectionReader(s.Text, 0, s.Text.Size())), bufio.NewWriter(w)
+// sharedLine is a line of the copy, or the line of the original if that has a message.
+type sharedLine struct {
+	text       []byte
+	isOriginal bool
+}
+
+// firstPass learns every value. It leaves the messages for later, since one may quote a value that comes after it.
+func (s *sharer) firstPass() (lines []sharedLine, err error) {
+	in := bufio.NewReader(io.NewSectionReader(s.Text, 0, s.Text.Size()))
 	for {
-		line, readErr := lines.ReadBytes('\n')
+		line, readErr := in.ReadBytes('\n')
 		if readErr != nil && !errors.Is(readErr, io.EOF) {
-			return readErr
+			return nil, readErr
 		}
-		shared, err := s.line(bytes.TrimSpace(line))
+		line = bytes.TrimSpace(line)
+		messages := s.messages
+		shared, err := s.line(line)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		_, _ = out.Write(shared) // Flush reports the first error.
+		if s.messages > messages {
+			lines = append(lines, sharedLine{line, true})
+		} else {
+			lines = append(lines, sharedLine{text: shared})
+		}
 		if readErr != nil {
-			return out.Flush()
+			return lines, nil
 		}
-		_ = out.WriteByte('\n')
 	}
 }
 
@@ -161,4 +185,7 @@ func (s *sharer) value(value []byte, treatment entry.Treatment, at scope) []byte
 	}
 }
 
-func (s *sharer) mask(message string) string { return s.Redactor.Mask(s.rules.Uncoloured(message)) }
+func (s *sharer) mask(message string) string {
+	s.messages++
+	return s.Redactor.Mask(s.rules.Uncoloured(message))
+}

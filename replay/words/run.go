@@ -84,6 +84,8 @@ func Totals(o *replay.Overview) (totals []Total) {
 		switch {
 		case count == 0:
 			continue
+		case status == replay.NotRecreated:
+			name = "deleted and not recreated" // A comma would read as the next count.
 		case status == replay.OldCopy:
 			name = "with " + WithArticle(oldCopy)
 		case status == replay.CleanedUp && count > 1:

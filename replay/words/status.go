@@ -81,7 +81,7 @@ func Describe(o *replay.Overview, node *replay.Node) string {
 	if node.Role == entry.Folder {
 		description = o.Epoch.Terms().Folder
 	} else if isTainted(o, node) {
-		description += "; tainted"
+		description = "tainted; " + description
 	}
 	if name := plannedName(o, node); name != "" && o.Status(node) == replay.Renamed {
 		description += " to " + name

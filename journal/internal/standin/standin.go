@@ -2,10 +2,12 @@
 package standin
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
 	json "github.com/goccy/go-json"
+	"github.com/goccy/go-json/jsontext"
 	"github.com/zeebo/xxh3"
 
 	"stacktail/journal/internal/object"
@@ -27,6 +29,7 @@ type Table struct {
 	redactor   *property.Redactor
 	numbers    map[placedValue]int
 	counts     map[place]int
+	tokens     *jsontext.Decoder
 }
 
 // place is the hash of a resource and a path in its properties. The items of a list share one, since they move.
@@ -44,18 +47,22 @@ type placedValue struct {
 
 // NewTable returns a table that teaches redactor each value that it replaces, since a message may quote it.
 func NewTable(dialect *property.Dialect, idProperty string, redactor *property.Redactor) *Table {
-	return &Table{dialect, idProperty, redactor, map[placedValue]int{}, map[place]int{}}
+	return &Table{
+		dialect: dialect, idProperty: idProperty, redactor: redactor,
+		numbers: map[placedValue]int{}, counts: map[place]int{}, tokens: object.NewTokens(strings.NewReader("")),
+	}
 }
 
 // number counts a value by its identity. text is how a message would quote it.
 func (t *Table) number(at place, identity, text string) int {
 	key := placedValue{at, xxh3.HashString128(identity)}
-	if t.numbers[key] == 0 {
-		t.counts[at]++
-		t.numbers[key] = t.counts[at]
+	number := t.numbers[key]
+	if number == 0 {
+		number = t.counts[at] + 1
+		t.counts[at], t.numbers[key] = number, number
 		t.redactor.Learn(nil, []string{text})
 	}
-	return t.numbers[key]
+	return number
 }
 
 // ID returns the stand-in for a provider's ID.
@@ -75,58 +82,95 @@ func (t *Table) Provider(reference string) string {
 	return reference[:id] + t.ID(reference[id:])
 }
 
-// Properties replaces every value in the JSON of a resource's properties.
+// Properties replaces every value in the JSON of a resource's properties, which is known to be valid.
 func (t *Table) Properties(text []byte, resource string) []byte {
-	return t.value(text, placeOfIDs.inside(resource), 0)
+	t.tokens.Reset(bytes.NewBuffer(text), object.Lenient()...)
+	w := walk{Table: t, text: text, out: make([]byte, 0, len(text))}
+	w.value(placeOfIDs.inside(resource), 0)
+	return w.out
 }
 
-func (t *Table) value(text []byte, at place, depth int) []byte {
-	switch {
-	case text[0] == '{' && depth < deepest:
-		return t.dictionary(text, at, depth)
-	case text[0] == '[' && depth < deepest:
-		items := Items(text)
-		for i, item := range items {
-			items[i] = t.value(item, at, depth+1)
-		}
-		return object.List(items)
-	case string(text) == "null" || string(text) == `""`:
-		return text
-	}
-	value := Text(text)
-	if t.dialect.Unknown != "" && strings.Contains(value, t.dialect.Unknown) {
-		return object.Encode(t.dialect.Unknown)
-	}
-	// The first byte tells the number 1 from the string "1".
-	return fmt.Appendf(nil, `"[value %d]"`, t.number(at, string(text[:1])+value, value))
+// walk copies one text in a single pass. The text is valid, so its tokens have no errors.
+type walk struct {
+	*Table
+	text, out []byte
 }
 
-func (t *Table) dictionary(text []byte, at place, depth int) []byte {
-	members, _ := object.Parse(text) // The whole record has been parsed.
-	if signature := members.Get(t.dialect.SecretKey); signature != nil && Text(signature) == t.dialect.SecretSignature {
-		return object.Object{
-			{Name: t.dialect.SecretKey, Value: signature},
-			{Name: "standIn", Value: fmt.Append(nil, t.number(at, string(text), ""))},
-		}.Text()
+func (w *walk) value(at place, depth int) {
+	switch kind := w.tokens.PeekKind(); {
+	case kind == '{' && depth < deepest:
+		w.dictionary(at, depth)
+	case kind == '[' && depth < deepest:
+		w.out = append(w.out, '[')
+		_ = object.EachInside(w.tokens, '[', ']', func() error {
+			w.separate()
+			w.value(at, depth+1)
+			return nil
+		})
+		w.out = append(w.out, ']')
+	default:
+		text, _ := w.tokens.ReadValue()
+		w.scalar(text, at)
 	}
-	for i, m := range members {
-		if depth == 0 && m.Name == t.idProperty && m.Value[0] == '"' {
-			members[i].Value = object.Encode(t.ID(Text(m.Value)))
-			continue
+}
+
+func (w *walk) separate() {
+	if last := w.out[len(w.out)-1]; last != '[' && last != '{' {
+		w.out = append(w.out, ',')
+	}
+}
+
+func (w *walk) scalar(text []byte, at place) {
+	switch value := Text(text); {
+	case string(text) == "null" || value == "":
+		w.out = append(w.out, text...)
+	case w.dialect.Unknown != "" && strings.Contains(value, w.dialect.Unknown):
+		w.out = append(w.out, object.Encode(w.dialect.Unknown)...)
+	default:
+		// The first byte tells the number 1 from the string "1".
+		w.out = fmt.Appendf(w.out, `"[value %d]"`, w.number(at, string(text[:1])+value, value))
+	}
+}
+
+func (w *walk) dictionary(at place, depth int) {
+	written, isSecret := len(w.out), false
+	start := w.tokens.InputOffset()
+	w.out = append(w.out, '{')
+	_ = object.EachMember(w.tokens, func(name string) error {
+		w.separate()
+		w.out, _ = jsontext.AppendQuote(w.out, property.MaskCredentials(w.redactor.RedactSecrets(name)))
+		w.out = append(w.out, ':')
+		isString := w.tokens.PeekKind() == '"'
+		switch {
+		case isString && name == w.dialect.SecretKey:
+			text, _ := w.tokens.ReadValue()
+			isSecret = Text(text) == w.dialect.SecretSignature
+			w.scalar(text, at.inside(name))
+		case isString && depth == 0 && name == w.idProperty:
+			text, _ := w.tokens.ReadValue()
+			w.out = append(w.out, object.Encode(w.ID(Text(text)))...)
+		default:
+			w.value(at.inside(name), depth+1)
 		}
-		name := property.MaskCredentials(t.redactor.RedactSecrets(m.Name))
-		members[i] = object.Member{Name: name, Value: t.value(m.Value, at.inside(m.Name), depth+1)}
+		return nil
+	})
+	w.out = append(w.out, '}')
+	if isSecret {
+		whole := bytes.TrimLeft(w.text[start:w.tokens.InputOffset()], ":, \t\r\n")
+		w.out = append(w.out[:written], object.Object{
+			{Name: w.dialect.SecretKey, Value: object.Encode(w.dialect.SecretSignature)},
+			{Name: "standIn", Value: fmt.Append(nil, w.number(at, string(whole), ""))},
+		}.Text()...)
 	}
-	return members.Text()
 }
 
 // Text returns what a JSON string holds, and any other value as it is written.
 func Text(value []byte) string {
-	var text string
-	if json.Unmarshal(value, &text) != nil {
+	if len(value) == 0 || value[0] != '"' {
 		return string(value)
 	}
-	return text
+	text, _ := jsontext.AppendUnquote(nil, value) // It replaces invalid UTF-8.
+	return string(text)
 }
 
 // Items returns the texts of the items of a JSON array that is known to be valid.
