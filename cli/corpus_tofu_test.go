@@ -64,7 +64,12 @@ func wantTofuAnswer(t *testing.T, want tofuExpected, engine string, knowsMoves b
 		same(t, what("moves"), want.Moved, got.Renamed)
 	}
 	if want.Result == "succeeded" {
-		same(t, what("alarms"), nil, decode[shown](t, stacktail(append([]string{"check", "--json"}, files...)...).stdout).alarms())
+		same(
+			t,
+			what("alarms"),
+			nil,
+			decode[shown](t, stacktail(append([]string{"check", "--json"}, files...)...).stdout).alarms(),
+		)
 	}
 	for _, command := range []string{"report", "report --format json", "show", "show --json", "replay"} {
 		if text := stacktail(append(strings.Fields(command), files...)...).stdout; strings.Contains(text, "CANARY") {

@@ -39,7 +39,9 @@ type narrator struct {
 }
 
 // narrate only checks start, since lines have no place to start at.
-func (a *app) narrate(feed *live.Feed, sources live.Sources, start func(*replay.History) (replay.Position, error)) (err error) {
+func (a *app) narrate(
+	feed *live.Feed, sources live.Sources, start func(*replay.History) (replay.Position, error),
+) (err error) {
 	signal.Ignore(syscall.SIGPIPE) // A closed output must not end the reading of a pipe.
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
@@ -48,7 +50,8 @@ func (a *app) narrate(feed *live.Feed, sources live.Sources, start func(*replay.
 	defer second.Stop()
 
 	info, statErr := os.Stat(sources.Follow)
-	n := &narrator{app: a, sources: sources, progress: report.NewProgress(a.stdout), hadBytes: statErr == nil && info.Size() > 0, reminded: time.Now()}
+	n := &narrator{app: a, sources: sources, progress: report.NewProgress(a.stdout), reminded: time.Now()}
+	n.hadBytes = statErr == nil && info.Size() > 0
 	for more, interrupts := true, 0; more && err == nil; {
 		select {
 		case _, more = <-feed.Changed():

@@ -69,14 +69,8 @@ func TestRecordingIsPrivate(t *testing.T) {
 	)
 	s.must(os.WriteFile(filepath.Join(s.Project, "victim"), []byte("intact"), 0o600))
 	for range 2 {
-		if status, out := s.record(
-			"up",
-			"--yes",
-			"-c",
-			"key=from-the-config",
-			"-m",
-			"from-the-arguments",
-		); status != 0 {
+		status, out := s.record("up", "--yes", "-c", "key=from-the-config", "-m", "from-the-arguments")
+		if status != 0 {
 			t.Fatal(out)
 		}
 		for _, private := range []string{secret, "from-the-"} {

@@ -206,10 +206,8 @@ func (s *shop) show(args ...string) (shown state) {
 }
 
 func (s state) named(name string) resource {
-	if i := slices.IndexFunc(
-		s.Resources,
-		func(r resource) bool { return strings.HasSuffix(r.URN, "::"+name) && !r.Delete },
-	); i >= 0 {
+	i := slices.IndexFunc(s.Resources, func(r resource) bool { return strings.HasSuffix(r.URN, "::"+name) && !r.Delete })
+	if i >= 0 {
 		return s.Resources[i]
 	}
 	return resource{}

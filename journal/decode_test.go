@@ -121,7 +121,9 @@ func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 }
 
 func TestATornLineCostsOnlyItself(t *testing.T) {
-	lines := slices.Collect(strings.Lines(journaltest.Compile("1 begin 1 creating a\n2 success 1 a,needs=b,in.k=v\n3 begin 2")))
+	lines := slices.Collect(
+		strings.Lines(journaltest.Compile("1 begin 1 creating a\n2 success 1 a,needs=b,in.k=v\n3 begin 2")),
+	)
 	for cut := 1; cut < len(lines[1])-1; cut++ {
 		log, err := read(strings.NewReader(lines[0] + lines[1][:cut] + "\n" + lines[2]))
 		if p := log.Epochs[0]; err != nil || len(p.Entries) != 2 || len(p.Notices) != 1 || p.Notices[0].Line != 2 {
@@ -144,9 +146,12 @@ func TestNoiseAmongIndentedRecordsCostsOnlyItself(t *testing.T) {
 
 func TestAMalformedResourceSpoilsItsExport(t *testing.T) {
 	for _, member := range []string{`"id": 7`, `"propertyDependencies": {"a": 7}`} {
-		text := "{\"deployment\": {\"resources\": [\n {\"urn\": \"a\"},\n {" + member + "},\n {\"urn\": \"c\"}\n]}}\n" + journaltest.Compile("1 begin 1")
+		text := "{\"deployment\": {\"resources\": [\n {\"urn\": \"a\"},\n {" + member + "},\n {\"urn\": \"c\"}\n]}}\n" + journaltest.Compile(
+			"1 begin 1",
+		)
 		log, err := read(strings.NewReader(text))
-		if p := log.Epochs[0]; err != nil || p.Base != nil || len(p.Entries) != 1 || len(p.Notices) != 1 || p.Notices[0].Line != 3 {
+		if p := log.Epochs[0]; err != nil || p.Base != nil || len(p.Entries) != 1 || len(p.Notices) != 1 ||
+			p.Notices[0].Line != 3 {
 			t.Errorf("%s: %v", member, digest(strings.NewReader(text)))
 		}
 	}
@@ -176,7 +181,9 @@ func TestLimits(t *testing.T) {
 			t.Errorf("the error is %v, and should say %q", err, want)
 		}
 	}
-	log, err := read(io.MultiReader(strings.NewReader(start+`"`), io.LimitReader(endless('x'), 20<<20), strings.NewReader("\"}}\n")))
+	log, err := read(
+		io.MultiReader(strings.NewReader(start+`"`), io.LimitReader(endless('x'), 20<<20), strings.NewReader("\"}}\n")),
+	)
 	if err != nil || len(log.Epochs[0].Entries) != 1 {
 		t.Errorf("a record of 20 MB is normal: %v", err)
 	}
@@ -188,11 +195,18 @@ func FuzzDecode(f *testing.F) {
 	for _, script := range slices.Concat([]string{run.Base, run.Base + "\n" + run.Journal[0], "1 write a creating:b"}, run.Journal[:4], run.Events[:4]) {
 		f.Add(journaltest.Compile(script))
 	}
-	f.Add(`{"version":1,"kind":1,"sequenceID":1,"state":{"urn":"a\u00e9\n","inputs":{"a":[1.5e3,null,"\ud83d"]},"propertyDependencies":{"a":["b"]}}}`)
-	f.Add(`{"entries":[{"sequence":1,"kind":2,"op":"same","old":1,"state":{}}]}` + "\nnoise\n" + `[{"stacktail":{"version":1}}]`)
-	f.Add(`{"version":2,"kind":10,"sequenceID":1,"layout":[{"stateIndex":0}],"states":[{"urn":"a"}],"baseStatePatches":[{"index":0,"state":{}}]}`)
+	f.Add(
+		`{"version":1,"kind":1,"sequenceID":1,"state":{"urn":"a\u00e9\n","inputs":{"a":[1.5e3,null,"\ud83d"]},"propertyDependencies":{"a":["b"]}}}`,
+	)
+	f.Add(
+		`{"entries":[{"sequence":1,"kind":2,"op":"same","old":1,"state":{}}]}` + "\nnoise\n" + `[{"stacktail":{"version":1}}]`,
+	)
+	f.Add(
+		`{"version":2,"kind":10,"sequenceID":1,"layout":[{"stateIndex":0}],"states":[{"urn":"a"}],"baseStatePatches":[{"index":0,"state":{}}]}`,
+	)
 	f.Fuzz(func(t *testing.T, text string) {
-		if diff := cmp.Diff(digest(strings.NewReader(text)), digest(iotest.OneByteReader(strings.NewReader(text)))); diff != "" {
+		diff := cmp.Diff(digest(strings.NewReader(text)), digest(iotest.OneByteReader(strings.NewReader(text))))
+		if diff != "" {
 			t.Errorf("cutting the text changed it:\n%s", diff)
 		}
 		e := new(journal.Decoder).Entry([]byte(text))
@@ -210,8 +224,9 @@ func FuzzDecode(f *testing.F) {
 		if _, invalid := errors.AsType[*json.SyntaxError](err); invalid {
 			t.Fatalf("accepted what is not JSON: %v", err)
 		}
-		if e.Format.UnnamedSteps && e.Seq != standard.SequenceID || e.Format.UnnamedSteps && e.Kind == entry.Success && e.State != nil &&
-			(e.State.URN != standard.State.URN || !slices.Equal(e.State.Dependencies, standard.State.Dependencies)) {
+		if e.Format.UnnamedSteps && e.Seq != standard.SequenceID ||
+			e.Format.UnnamedSteps && e.Kind == entry.Success && e.State != nil &&
+				(e.State.URN != standard.State.URN || !slices.Equal(e.State.Dependencies, standard.State.Dependencies)) {
 			t.Errorf("read %d %+v, where encoding/json reads %+v", e.Seq, e.State, standard)
 		}
 	})

@@ -46,10 +46,8 @@ func pairResources(before, after []*entry.Resource) pairing {
 			if former[r] != nil {
 				continue
 			}
-			if i := slices.IndexFunc(
-				unpaired[r.URN],
-				func(old *entry.Resource) bool { return isSame(old, r) },
-			); i >= 0 {
+			i := slices.IndexFunc(unpaired[r.URN], func(old *entry.Resource) bool { return isSame(old, r) })
+			if i >= 0 {
 				former[r] = unpaired[r.URN][i]
 				unpaired[r.URN] = slices.Delete(unpaired[r.URN], i, i+1)
 			}

@@ -59,7 +59,8 @@ func (l *Log) beginSeries(p *EpochRecords) {
 	state := p.Base.Format
 	p.HasEntries = true
 	p.Format = &entry.Format{
-		Name: "series of states", Engine: state.Engine, Rules: state.Rules, FirstSequence: 1, Inferred: true, UnnamedSteps: true,
+		Name: "series of states", Engine: state.Engine, Rules: state.Rules, FirstSequence: 1,
+		Inferred: true, UnnamedSteps: true,
 	}
 	p.states = &stateSeries{epoch: p, holders: groupByURN(p.Base.Resources), running: map[string][]operation{}}
 	for _, inherited := range p.Base.Pending {

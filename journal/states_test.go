@@ -151,9 +151,8 @@ func TestRewrittenCheckpointIsOneRun(t *testing.T) {
 	}
 	h := replay.New(&log)
 	m := h.At(h.Last())
-	if got := stepsOf(
-		h,
-	); got != "create a succeeded; create b running" || len(h.Epochs()) != 1 ||
+	got := stepsOf(h)
+	if got != "create a succeeded; create b running" || len(h.Epochs()) != 1 ||
 		len(m.Findings()) > 0 {
 		t.Fatalf("%q in %d epochs, with findings %v", got, len(h.Epochs()), m.Findings())
 	}

@@ -53,7 +53,8 @@ func (rl *resourceList) migrationFault(m *entry.Migration) string {
 			continue
 		}
 		if placement.Index < 0 || placement.Index >= int64(len(rl.base)) || kept[placement.Index] {
-			return fmt.Sprintf("places base index %d twice, or the base's %d resources do not include it", placement.Index, len(rl.base))
+			return fmt.Sprintf("places base index %d twice, or the base's %d resources do not include it",
+				placement.Index, len(rl.base))
 		}
 		kept[placement.Index] = true
 	}

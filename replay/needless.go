@@ -63,7 +63,8 @@ func (or *operator) reachedByGraph(candidates []*Node) func(*Node) bool {
 	for _, node := range or.obstacles(candidates) {
 		unfinished = append(unfinished, node.work.plan...)
 	}
-	begun := slices.DeleteFunc(slices.Clone(p.operations), func(op *Operation) bool { return op.Planned || op.Begin == op.End })
+	tookNoTime := func(op *Operation) bool { return op.Planned || op.Begin == op.End }
+	begun := slices.DeleteFunc(slices.Clone(p.operations), tookNoTime)
 	blocked, passed := reachable(p.Graph.Dependents, vertices(unfinished)), reachable(p.Graph.Prerequisites, vertices(begun))
 	return func(node *Node) bool {
 		index, ok := p.Graph.VertexOf(node.work.plan[0])

@@ -177,7 +177,8 @@ func (ns *nodeSet) isExpected(urn string) bool {
 	if node == nil || node.work == nil || node.work.epoch != ns.epoch {
 		return false
 	}
-	return ns.wasReached(node) || slices.ContainsFunc(node.work.plan, func(op *Operation) bool { return op.Op == entry.Create })
+	creates := func(op *Operation) bool { return op.Op == entry.Create }
+	return ns.wasReached(node) || slices.ContainsFunc(node.work.plan, creates)
 }
 
 // parentOf returns the node's parent, or nil. A folder is made when it is first needed, since no state holds one.

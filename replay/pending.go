@@ -65,7 +65,8 @@ func (ps *pendingSet) dropPendingButCreates() {
 // run, then those of its base.
 func (m Moment) Pending() []entry.Pending {
 	var own, inherited []entry.Pending
-	for _, f := range upTo(m.history.pending.facts[m.Epoch.firstPending:], m.Position, func(f *pendingFact) Position { return f.from }) {
+	facts := m.history.pending.facts[m.Epoch.firstPending:]
+	for _, f := range upTo(facts, m.Position, func(f *pendingFact) Position { return f.from }) {
 		switch {
 		case !f.holds(m.Position):
 		case f.from == m.Epoch.Start:
@@ -79,7 +80,10 @@ func (m Moment) Pending() []entry.Pending {
 
 // isSettled reports whether the recorded command left a state without an operation that was pending before it.
 func (p *Epoch) isSettled(f *pendingFact) bool {
-	return p.hasEntries && p.afterCommand != nil && !slices.ContainsFunc(p.afterCommand.Pending, func(later entry.Pending) bool {
+	if !p.hasEntries || p.afterCommand == nil {
+		return false
+	}
+	return !slices.ContainsFunc(p.afterCommand.Pending, func(later entry.Pending) bool {
 		return later.Resource.URN == f.Resource.URN
 	})
 }

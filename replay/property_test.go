@@ -67,7 +67,16 @@ func inPieces(text string, random *rand.Rand) *replay.History {
 }
 
 func describe(m replay.Moment) string {
-	return describeState(m) + describeFindings(m.Findings()) + describeTiming(m) + fmt.Sprintln(words.Tally(m.Overview()), m.Result())
+	return describeState(
+		m,
+	) + describeFindings(
+		m.Findings(),
+	) + describeTiming(
+		m,
+	) + fmt.Sprintln(
+		words.Tally(m.Overview()),
+		m.Result(),
+	)
 }
 
 func describeAll(h *replay.History, each func(replay.Moment) string) (all []string) {
@@ -109,7 +118,11 @@ func disorder(entries []string, random *rand.Rand) []string {
 
 func TestOnlyTheEntriesMatter(t *testing.T) {
 	butResends := func(m replay.Moment) string {
-		return describeState(m) + describeFindings(slices.DeleteFunc(m.Findings(), func(f *replay.Finding) bool { return f.Code == replay.Resend }))
+		return describeState(
+			m,
+		) + describeFindings(
+			slices.DeleteFunc(m.Findings(), func(f *replay.Finding) bool { return f.Code == replay.Resend }),
+		)
 	}
 	eachSeed(t, func(t *testing.T, random *rand.Rand) {
 		first, second := journaltest.Generate(random, 1), journaltest.Generate(random, 100)
@@ -119,10 +132,12 @@ func TestOnlyTheEntriesMatter(t *testing.T) {
 			}
 			base := []string{first.Base}
 			clean, messy := compile(base, runs[0], runs[1]), compile(base, disorder(runs[0], random), disorder(runs[1], random))
-			if diff := cmp.Diff(describeAll(whole(clean, true), butResends), describeAll(whole(messy, true), butResends)); diff != "" {
+			diff := cmp.Diff(describeAll(whole(clean, true), butResends), describeAll(whole(messy, true), butResends))
+			if diff != "" {
 				t.Errorf("reordering and repeating changed the history:\n%s", diff)
 			}
-			if diff := cmp.Diff(describeAll(whole(messy, true), describe), describeAll(inPieces(messy, random), describe)); diff != "" {
+			diff = cmp.Diff(describeAll(whole(messy, true), describe), describeAll(inPieces(messy, random), describe))
+			if diff != "" {
 				t.Errorf("cutting changed the history:\n%s", diff)
 			}
 		}
@@ -138,7 +153,11 @@ func TestRecordingsInPieces(t *testing.T) {
 		}
 		text = append(text, recording...)
 	}
-	if diff := cmp.Diff(describeAll(whole(string(text), true), describe), describeAll(inPieces(string(text), rand.New(rand.NewPCG(1, 1))), describe)); diff != "" {
+	diff := cmp.Diff(
+		describeAll(whole(string(text), true), describe),
+		describeAll(inPieces(string(text), rand.New(rand.NewPCG(1, 1))), describe),
+	)
+	if diff != "" {
 		t.Error(diff)
 	}
 }
@@ -157,13 +176,16 @@ func FuzzReplay(f *testing.F) {
 			f.Add(script)
 		}
 	}
-	f.Add("export p,component c,parent=p\n1 success 1 q,component,alias=p removeOld=0\n2 rebuild\n3 write a creating:b\n4 outputs 1 a removeNew=1")
+	f.Add(
+		"export p,component c,parent=p\n1 success 1 q,component,alias=p removeOld=0\n2 rebuild\n3 write a creating:b\n4 outputs 1 a removeNew=1",
+	)
 	f.Add("1 success 1 p,alias=p,parent=p")
 	f.Add("export\n1 success 1 pendingReplacementOld=0")
 	f.Fuzz(func(t *testing.T, script string) {
 		text := journaltest.Compile(script)
 		h := whole(text, true)
-		if diff := cmp.Diff(describeAll(h, describe), describeAll(inPieces(text, rand.New(rand.NewPCG(1, 1))), describe)); diff != "" {
+		diff := cmp.Diff(describeAll(h, describe), describeAll(inPieces(text, rand.New(rand.NewPCG(1, 1))), describe))
+		if diff != "" {
 			t.Errorf("cutting changed the history:\n%s", diff)
 		}
 		for at := range h.Last() + 1 {

@@ -146,7 +146,8 @@ func (dt *dependencyTracker) newSet(r *entry.Resource, knowledge Knowledge) []Ed
 }
 
 func (dt *dependencyTracker) require(instance *Instance, edges []Edge, knowledge Knowledge) {
-	if before := instance.requires.latest(); before == nil || before.knowledge != knowledge || !slices.Equal(before.edges, edges) {
+	before := instance.requires.latest()
+	if before == nil || before.knowledge != knowledge || !slices.Equal(before.edges, edges) {
 		instance.requires.set(dt.now, &requirements{slices.Clone(edges), knowledge})
 	}
 }
@@ -179,7 +180,9 @@ func (dt *dependencyTracker) widen(instance *Instance, edges []Edge, knowledge K
 func (dt *dependencyTracker) requireAsInBase(v *version) {
 	instance := v.slot.instance
 	isOrdered := dt.epoch.Format.Rules != nil
-	edges := dt.resolve(v.resource, func(_ []*version, other *version) bool { return !isOrdered || other.slot.order < v.slot.order })
+	edges := dt.resolve(v.resource, func(_ []*version, other *version) bool {
+		return !isOrdered || other.slot.order < v.slot.order
+	})
 	if before := instance.requires.latest(); instance.unsettled && before != nil {
 		for _, kept := range before.edges {
 			i := slices.IndexFunc(edges, func(e Edge) bool { return e.Instance == kept.Instance })

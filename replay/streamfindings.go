@@ -49,7 +49,8 @@ func (rp *reporter) reportNotice(n entry.Notice) {
 		f.What, subject = place+" says: "+rp.masker.maskToKeep(n.Reason), "error"
 		f.Advice = "This was printed outside the entries, so the run may have ended worse than they say."
 	case entry.PlainText, entry.Broken:
-		f.What, f.Advice = place+" was skipped: "+n.Reason, "If it held a record, the state may be incomplete; look at that line."
+		f.What = place + " was skipped: " + n.Reason
+		f.Advice = "If it held a record, the state may be incomplete; look at that line."
 		if n.Kind == entry.PlainText && rp.epoch.Format.Narrated {
 			f.Severity = entry.Info
 			f.Advice = rp.epoch.Terms().Title + " mixes other text into its JSON output, so nothing is likely to be lost."
@@ -59,8 +60,8 @@ func (rp *reporter) reportNotice(n entry.Notice) {
 }
 
 func (rp *reporter) upgradeAdvice() string {
-	return fmt.Sprintf("It probably comes from a newer %s, and what it does may be missing from the state; upgrade stacktail.",
-		rp.epoch.Terms().Title)
+	return "It probably comes from a newer " + rp.epoch.Terms().Title +
+		", and what it does may be missing from the state; upgrade stacktail."
 }
 
 // reportUnknown takes the node that the entry is about, or nil.

@@ -164,7 +164,7 @@ func resource(o *replay.Overview, r replay.StateItem) resourceJSON {
 		Parent: r.Parent, Provider: r.Provider.String(), Dependencies: r.Dependencies,
 		Aliases:       each(r.Instance.Node.Hops(o.Position), func(hop *replay.Hop) string { return hop.From }),
 		Requires:      make([]edgeJSON, 0, len(edges)),
-		RequiresKnown: [...]string{replay.NotKnown: "no", replay.LastKnown: "as of the last export", replay.Declared: "yes"}[knowledge],
+		RequiresKnown: knowledgeNames[knowledge],
 	}
 	if out.Dependencies == nil {
 		out.Dependencies = []string{}
@@ -271,4 +271,8 @@ func renames(m replay.Moment, changes []analysis.Change) []renameJSON {
 		}
 	}
 	return all
+}
+
+var knowledgeNames = map[replay.Knowledge]string{
+	replay.NotKnown: "no", replay.LastKnown: "as of the last export", replay.Declared: "yes",
 }

@@ -211,7 +211,9 @@ func (r postMortem) listFindings(findings []*replay.Finding) {
 }
 
 func (r postMortem) otherFindings() {
-	others := r.findingsThat(func(f *replay.Finding) bool { return f.Severity > entry.Info && !f.IsFailure() && !isPending(f) })
+	others := r.findingsThat(func(f *replay.Finding) bool {
+		return f.Severity > entry.Info && !f.IsFailure() && !isPending(f)
+	})
 	if len(others) > 0 {
 		r.section("Findings")
 		r.listFindings(others)
@@ -224,7 +226,8 @@ func (r postMortem) warnings() {
 	var positions []replay.Position
 	for _, at := range r.Messages() {
 		message := h.Step(at).Entry.Detail
-		if message.Severity == entry.Warning || message.Policy || message.Severity == entry.Error && succeeded && !message.OnlyVerdict {
+		failedNothing := message.Severity == entry.Error && succeeded && !message.OnlyVerdict
+		if message.Severity == entry.Warning || message.Policy || failedNothing {
 			positions = append(positions, at)
 		}
 	}

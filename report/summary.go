@@ -50,7 +50,9 @@ func Summary(w io.Writer, m replay.Moment, printed string, withOutputs bool) err
 func outsideEvents(m replay.Moment, printed string) []string {
 	h := m.History()
 	inEvents := func(text string) bool {
-		return slices.ContainsFunc(m.Messages(), func(at replay.Position) bool { return strings.Contains(h.Step(at).Entry.Detail.Text, text) })
+		return slices.ContainsFunc(m.Messages(), func(at replay.Position) bool {
+			return strings.Contains(h.Step(at).Entry.Detail.Text, text)
+		})
 	}
 	lines := plain.Lines(h.Redactor().Redact(strings.ReplaceAll(plain.Uncoloured(printed), "\r", "")))
 	for i, line := range lines {

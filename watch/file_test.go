@@ -119,12 +119,8 @@ func TestFollow(t *testing.T) {
 
 func TestNotificationsEndTheWait(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log")
-	if got := transcript(
-		t,
-		path,
-		watch.Options{Poll: time.Hour},
-		func() error { return put(path, "one") },
-	); got != "one" {
+	got := transcript(t, path, watch.Options{Poll: time.Hour}, func() error { return put(path, "one") })
+	if got != "one" {
 		t.Errorf("read %q", got)
 	}
 }
@@ -143,12 +139,8 @@ func TestAFileThatStaysShortIsTruncated(t *testing.T) {
 func TestSkipExisting(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log")
 	must(t, put(path, "stale"))
-	if got := transcript(
-		t,
-		path,
-		watch.Options{SkipExisting: true},
-		func() error { return add(path, "fresh") },
-	); got != "fresh" {
+	got := transcript(t, path, watch.Options{SkipExisting: true}, func() error { return add(path, "fresh") })
+	if got != "fresh" {
 		t.Errorf("read %q", got)
 	}
 }

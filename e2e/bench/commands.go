@@ -39,17 +39,41 @@ func (b bench) peers() {
 	f := b.write(workload.Typical(typicalSize))
 	heading("Work", "stacktail", "Peer", "Ratios")
 	for _, command := range []string{"check", "export"} {
-		b.versus("`"+command+"` on the journal", []string{"stacktail", command, f.Base, f.Journal}, []string{"peer", command, f.Base, f.Journal})
+		b.versus(
+			"`"+command+"` on the journal",
+			[]string{"stacktail", command, f.Base, f.Journal},
+			[]string{"peer", command, f.Base, f.Journal},
+		)
 	}
-	b.versus("`show` on the events", []string{"stacktail", "show", f.Events}, []string{"pulumi", "replay-events", "update", f.Events})
+	b.versus(
+		"`show` on the events",
+		[]string{"stacktail", "show", f.Events},
+		[]string{"pulumi", "replay-events", "update", f.Events},
+	)
 
-	f, large := b.write(workload.Typical(typicalSize/2)), write(workload.Typical(5*typicalSize), filepath.Join(b.Root, "large"))
+	f, large := b.write(
+		workload.Typical(typicalSize/2),
+	), write(
+		workload.Typical(5*typicalSize),
+		filepath.Join(b.Root, "large"),
+	)
 	b.versus("`check` on 10,000 resources, against itself on 100,000",
 		[]string{"stacktail", "check", f.Base, f.Journal}, []string{"stacktail", "check", large.Base, large.Journal})
 }
 
 func (b bench) shapes() {
-	heading("Shape (ms, journal / events)", "`check`", "`show`", "`show --json`", "`export`", "`report`", "`report` JSON", "`report` trace", "Lines", "Slowest frames")
+	heading(
+		"Shape (ms, journal / events)",
+		"`check`",
+		"`show`",
+		"`show --json`",
+		"`export`",
+		"`report`",
+		"`report` JSON",
+		"`report` trace",
+		"Lines",
+		"Slowest frames",
+	)
 	for _, w := range workload.Shapes() {
 		f, cells := b.write(w), []string{w.Name}
 		for _, args := range [][]string{
@@ -76,7 +100,12 @@ func (b bench) recording() {
 		revision++
 		for i := range size {
 			p.Resources = append(p.Resources, program.Resource{
-				Name: fmt.Sprint("bucket-", i), Type: "cloud:index:Bucket", Inputs: map[string]string{"revision": strconv.Itoa(revision)},
+				Name: fmt.Sprint(
+					"bucket-",
+					i,
+				),
+				Type:   "cloud:index:Bucket",
+				Inputs: map[string]string{"revision": strconv.Itoa(revision)},
 			})
 		}
 		check(b.Write(p))
@@ -95,7 +124,10 @@ func (b bench) recording() {
 		var costs [2][]cost
 		for i := range 2 * mode.pairs {
 			side := (i + 1) / 2 % 2
-			costs[side] = append(costs[side], update(mode.skip, [][]string{{"pulumi"}, {"stacktail", "record", "--", rig.ScriptPath}}[side]...))
+			costs[side] = append(
+				costs[side],
+				update(mode.skip, [][]string{{"pulumi"}, {"stacktail", "record", "--", rig.ScriptPath}}[side]...),
+			)
 		}
 		line(mode.name, strconv.Itoa(mode.pairs), spread(costs[0]), spread(costs[1]),
 			fmt.Sprintf("%.1f%%", 100*(medianOf(costs[1]).wall.Seconds()/medianOf(costs[0]).wall.Seconds()-1)))
@@ -105,5 +137,10 @@ func (b bench) recording() {
 
 func spread(costs []cost) string {
 	median := medianOf(costs) // Which sorts them.
-	return fmt.Sprintf("%.2f s (%.2f to %.2f)", median.wall.Seconds(), costs[0].wall.Seconds(), costs[len(costs)-1].wall.Seconds())
+	return fmt.Sprintf(
+		"%.2f s (%.2f to %.2f)",
+		median.wall.Seconds(),
+		costs[0].wall.Seconds(),
+		costs[len(costs)-1].wall.Seconds(),
+	)
 }

@@ -97,10 +97,11 @@ func (p *provider) work(ctx context.Context, name, urn string) error {
 	pause := resource.Delay / time.Duration(len(resource.Statuses)+1)
 	for _, status := range resource.Statuses {
 		time.Sleep(pause)
-		if _, err := p.engine.Log(
+		_, err := p.engine.Log(
 			ctx,
 			&rpc.LogRequest{Severity: rpc.LogSeverity_INFO, Message: status, Urn: urn, Ephemeral: true},
-		); err != nil {
+		)
+		if err != nil {
 			return err
 		}
 	}

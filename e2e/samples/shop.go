@@ -19,8 +19,19 @@ func existingShop() program.Program {
 		{Name: "subnet-a", Type: subnet, Parent: "net", Inputs: inputs{"vpc": "@vpc", "zone": "a"}},
 		{Name: "subnet-b", Type: subnet, Parent: "net", Inputs: inputs{"vpc": "@vpc", "zone": "b"}},
 		{Name: "db", Type: "shop:index:Database"},
-		{Name: "db-subnets", Type: "cloud:sql:SubnetGroup", Parent: "db", Inputs: inputs{"first": "@subnet-a", "second": "@subnet-b"}},
-		{Name: "db-sg", Type: "cloud:network:Firewall", Parent: "db", ReplacedBy: "description", Inputs: inputs{"vpc": "@vpc", "description": "database", "port": "5432"}},
+		{
+			Name:   "db-subnets",
+			Type:   "cloud:sql:SubnetGroup",
+			Parent: "db",
+			Inputs: inputs{"first": "@subnet-a", "second": "@subnet-b"},
+		},
+		{
+			Name:       "db-sg",
+			Type:       "cloud:network:Firewall",
+			Parent:     "db",
+			ReplacedBy: "description",
+			Inputs:     inputs{"vpc": "@vpc", "description": "database", "port": "5432"},
+		},
 		{Name: "db-primary", Type: "cloud:sql:Instance", Parent: "db", Inputs: inputs{
 			"subnets": "@db-subnets", "firewall": "@db-sg", "size": "medium", "password": "!correct horse battery",
 		}},
@@ -30,9 +41,24 @@ func existingShop() program.Program {
 		{Name: "api-role", Type: "cloud:iam:Role", Parent: "api", Inputs: inputs{
 			"bucket": "@uploads", "policy": `{"allow":["storage:Read"],"version":"1"}`,
 		}},
-		{Name: "api-catalog", Type: function, Parent: "api", Inputs: inputs{"role": "@api-role", "db": "@db-primary", "image": "catalog:41"}},
-		{Name: "api-checkout", Type: function, Parent: "api", Inputs: inputs{"role": "@api-role", "db": "@db-primary", "image": "checkout:41"}},
-		{Name: "gateway", Type: "cloud:network:Gateway", Parent: "api", Inputs: inputs{"catalog": "@api-catalog", "checkout": "@api-checkout"}},
+		{
+			Name:   "api-catalog",
+			Type:   function,
+			Parent: "api",
+			Inputs: inputs{"role": "@api-role", "db": "@db-primary", "image": "catalog:41"},
+		},
+		{
+			Name:   "api-checkout",
+			Type:   function,
+			Parent: "api",
+			Inputs: inputs{"role": "@api-role", "db": "@db-primary", "image": "checkout:41"},
+		},
+		{
+			Name:   "gateway",
+			Type:   "cloud:network:Gateway",
+			Parent: "api",
+			Inputs: inputs{"catalog": "@api-catalog", "checkout": "@api-checkout"},
+		},
 		{Name: "legacy-cron", Type: function, Inputs: inputs{"schedule": "hourly"}},
 	}}
 }
@@ -54,16 +80,42 @@ func rename(p program.Program, from, to string) {
 func addSearch(p *program.Program) {
 	rename(*p, "uploads", "media")
 	p.Resources = append(p.Resources, []program.Resource{
-		{Name: "cache", Type: "cloud:cache:Cluster", Delay: seconds(4), Inputs: inputs{"subnet": "@subnet-a", "nodes": "2", "authToken": "t-8f3a2c"}},
-		{Name: "orders", Type: "cloud:queue:Queue", Delay: seconds(1.5), Inputs: inputs{"retention": "4d"}},
-		{Name: "order-worker", Type: "cloud:compute:Function", Delay: seconds(3.5), Inputs: inputs{"queue": "@orders", "db": "@db-primary"}},
-		{Name: "search", Type: "shop:index:Search"},
-		{Name: "search-sg", Type: "cloud:network:Firewall", Parent: "search", Delay: seconds(1), Inputs: inputs{"vpc": "@vpc", "port": "443"}},
 		{
-			Name: "search-domain", Type: "cloud:search:Domain", Parent: "search", Delay: seconds(9), Inputs: inputs{"firewall": "@search-sg", "nodes": "3"},
+			Name:   "cache",
+			Type:   "cloud:cache:Cluster",
+			Delay:  seconds(4),
+			Inputs: inputs{"subnet": "@subnet-a", "nodes": "2", "authToken": "t-8f3a2c"},
+		},
+		{Name: "orders", Type: "cloud:queue:Queue", Delay: seconds(1.5), Inputs: inputs{"retention": "4d"}},
+		{
+			Name:   "order-worker",
+			Type:   "cloud:compute:Function",
+			Delay:  seconds(3.5),
+			Inputs: inputs{"queue": "@orders", "db": "@db-primary"},
+		},
+		{Name: "search", Type: "shop:index:Search"},
+		{
+			Name:   "search-sg",
+			Type:   "cloud:network:Firewall",
+			Parent: "search",
+			Delay:  seconds(1),
+			Inputs: inputs{"vpc": "@vpc", "port": "443"},
+		},
+		{
+			Name:     "search-domain",
+			Type:     "cloud:search:Domain",
+			Parent:   "search",
+			Delay:    seconds(9),
+			Inputs:   inputs{"firewall": "@search-sg", "nodes": "3"},
 			Statuses: []string{"starting nodes (1 of 3)", "starting nodes (2 of 3)", "waiting for a green cluster"},
 		},
-		{Name: "search-index", Type: "cloud:search:Index", Parent: "search", Delay: seconds(1), Inputs: inputs{"domain": "@search-domain"}},
+		{
+			Name:   "search-index",
+			Type:   "cloud:search:Index",
+			Parent: "search",
+			Delay:  seconds(1),
+			Inputs: inputs{"domain": "@search-domain"},
+		},
 	}...)
 	p.Named("api-catalog").Inputs["image"], p.Named("api-catalog").Delay = "catalog:42", seconds(2.5)
 }
@@ -78,10 +130,17 @@ func breakDatabase(p *program.Program) {
 	}
 	change("db-sg", "description", "database, from the API only", 2.5)
 	change("db-primary", "size", "large", 6).Error = "InvalidInstanceState: the instance is being backed up and cannot be modified; try again when it is available"
-	change("search-domain", "nodes", "5", 13).Statuses = []string{"adding nodes", "moving shards (40%)", "moving shards (85%)"}
+	change("search-domain", "nodes", "5", 13).Statuses = []string{
+		"adding nodes",
+		"moving shards (40%)",
+		"moving shards (85%)",
+	}
 	change("api-role", "policy", `{"allow":["storage:Read","storage:Write"],"version":"1"}`, 1.5)
 	change("thumbnailer", "memory", "512", 3.5)
 	change("cache", "nodes", "3", 5)
 	change("api-checkout", "image", "checkout:42", 1)
-	p.Resources = append(p.Resources, program.Resource{Name: "db-alarm", Type: "cloud:monitor:Alarm", Parent: "db", Inputs: inputs{"db": "@db-primary"}})
+	p.Resources = append(
+		p.Resources,
+		program.Resource{Name: "db-alarm", Type: "cloud:monitor:Alarm", Parent: "db", Inputs: inputs{"db": "@db-primary"}},
+	)
 }

@@ -46,7 +46,13 @@ func build(name string, size int, shape func(i int, r *resource)) Workload {
 	w := Workload{Name: name, parallel: 8, epochs: 1, resources: []resource{
 		{name: "shop-dev", typ: "pulumi:pulumi:Stack", component: true}, {name: "default", typ: "pulumi:providers:cloud"},
 	}}
-	types := []string{"storage/bucket:Bucket", "compute/function:Function", "iam/role:Role", "network/firewall:Firewall", "sql/instance:Instance"}
+	types := []string{
+		"storage/bucket:Bucket",
+		"compute/function:Function",
+		"iam/role:Role",
+		"network/firewall:Firewall",
+		"sql/instance:Instance",
+	}
 	for i := firstOwn; i < size; i++ {
 		r := resource{name: fmt.Sprintf("tenant-%05d-%c", i/5, 'a'+i%5), typ: "cloud:" + types[i%5], action: update}
 		shape(i, &r)

@@ -14,7 +14,11 @@ type Files struct{ Base, Journal, Events string }
 
 // Write writes the workload into a directory.
 func (w Workload) Write(directory string) (Files, error) {
-	f := Files{filepath.Join(directory, "base.json"), filepath.Join(directory, "journal.jsonl"), filepath.Join(directory, "events.jsonl")}
+	f := Files{
+		filepath.Join(directory, "base.json"),
+		filepath.Join(directory, "journal.jsonl"),
+		filepath.Join(directory, "events.jsonl"),
+	}
 	return f, errors.Join(create(f.Base, w.base), create(f.Journal, w.journal), create(f.Events, w.events))
 }
 
@@ -80,7 +84,14 @@ func (w Workload) journal(out *bufio.Writer) {
 			if sequence++; gaps > 0 {
 				sequence, gaps = sequence+1, gaps-1
 			}
-			_, _ = fmt.Fprintf(out, `{"version":1,"kind":%d,"sequenceID":%d,"operationID":%d,%s}`+"\n", kind, sequence, s.id+epoch*100, rest)
+			_, _ = fmt.Fprintf(
+				out,
+				`{"version":1,"kind":%d,"sequenceID":%d,"operationID":%d,%s}`+"\n",
+				kind,
+				sequence,
+				s.id+epoch*100,
+				rest,
+			)
 		}
 		w.run(func(s step) { entry(0, s, w.journalBegin(s)) }, func(s step) {
 			state := `"state":` + w.state(s.index, true, false, "")
@@ -121,7 +132,10 @@ func (w Workload) events(out *bufio.Writer) {
 			}
 		}
 		event("preludeEvent", `{"config":{}}`)
-		w.run(func(s step) { event("resourcePreEvent", w.stepEvent(s)) }, func(s step) { event("resOutputsEvent", w.stepEvent(s)) })
+		w.run(
+			func(s step) { event("resourcePreEvent", w.stepEvent(s)) },
+			func(s step) { event("resOutputsEvent", w.stepEvent(s)) },
+		)
 		event("summaryEvent", `{"maybeCorrupt":false,"durationSeconds":1,"resourceChanges":{},"result":"succeeded"}`)
 		event("cancelEvent", `{}`)
 	}
@@ -137,5 +151,12 @@ func (w Workload) stepEvent(s step) string {
 	if s.cleanup && r.action == replace {
 		op = "delete-replaced"
 	}
-	return fmt.Sprintf(`{"metadata":{"op":%q,"urn":%q,"type":%q,"old":%s,"new":%s,"logical":true,"provider":""}}`, op, w.urn(s.index, true), r.typ, before, after)
+	return fmt.Sprintf(
+		`{"metadata":{"op":%q,"urn":%q,"type":%q,"old":%s,"new":%s,"logical":true,"provider":""}}`,
+		op,
+		w.urn(s.index, true),
+		r.typ,
+		before,
+		after,
+	)
 }

@@ -17,7 +17,7 @@ import (
 // written as escapes such as \n and \x1b, so that different names stay
 // different. Emoji modifiers are dropped: terminals disagree about their width.
 func Line(s string) string {
-	if isASCII(s) || utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return unprintable(r) || modifiesEmoji(r) }) {
+	if isASCII(s) || utf8.ValidString(s) && !strings.ContainsFunc(s, needsChange) {
 		return s
 	}
 	var out strings.Builder
@@ -59,7 +59,8 @@ func unprintable(r rune) bool {
 
 func modifiesEmoji(r rune) bool {
 	const joiner, keycap, lightSkin, darkSkin = 0x200d, 0x20e3, 0x1f3fb, 0x1f3ff
-	return r > '~' && (r == joiner || r == keycap || lightSkin <= r && r <= darkSkin || unicode.Is(unicode.Variation_Selector, r))
+	isSkinTone := lightSkin <= r && r <= darkSkin
+	return r > '~' && (r == joiner || r == keycap || isSkinTone || unicode.Is(unicode.Variation_Selector, r))
 }
 
 // Lines splits a message into printable lines.
@@ -110,3 +111,5 @@ func JSON(text []byte) []byte {
 
 // Capitalised starts one of our own phrases with a capital letter.
 func Capitalised(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }
+
+func needsChange(r rune) bool { return unprintable(r) || modifiesEmoji(r) }

@@ -101,7 +101,8 @@ func (d *digestDocument) Finish(others object.Object) (entry.Record, error) {
 		}
 		entries = append(entries, &entry.Entry{Kind: entry.Message, Detail: message})
 	}
-	entries = append(entries, &entry.Entry{Kind: entry.Summary, Planning: true, Detail: summary}, &entry.Entry{Kind: entry.End})
+	entries = append(entries, &entry.Entry{Kind: entry.Summary, Planning: true, Detail: summary})
+	entries = append(entries, &entry.Entry{Kind: entry.End})
 	records := entry.Several{&entry.Sensitive{Secrets: d.secrets}, entry.NewRun{}}
 	for i, e := range entries {
 		e.Format, e.Seq = digestFormat, int64(i)

@@ -79,7 +79,12 @@ func skeleton(s *entry.Snapshot) ([]byte, error) {
 	return plain.JSON(indented.Bytes()), err
 }
 
-func setList[T entry.Pending | snippet](o *object.Object, name string, items []T, text func(T) ([]byte, error)) (err error) {
+func setList[T entry.Pending | snippet](
+	o *object.Object,
+	name string,
+	items []T,
+	text func(T) ([]byte, error),
+) (err error) {
 	if len(items) == 0 {
 		return nil
 	}

@@ -77,7 +77,8 @@ func verdictOf(message string) (result entry.Result, only bool) {
 		}
 	}
 	firstLine, _, _ := strings.Cut(message, "\n")
-	if strings.HasPrefix(firstLine, "an unhandled error occurred") || strings.Contains(firstLine, "with an unhandled exception") {
+	if strings.HasPrefix(firstLine, "an unhandled error occurred") ||
+		strings.Contains(firstLine, "with an unhandled exception") {
 		return entry.Failed, false
 	}
 	return "", false

@@ -72,7 +72,10 @@ func onlyMember(stream entry.Stream, wanted string, read func() error) error {
 	})
 }
 
-func (d *document) readChanges(stream entry.Stream, decode func(*reader, []byte) (decodedChange, error)) (changes []*change, err error) {
+func (d *document) readChanges(
+	stream entry.Stream,
+	decode func(*reader, []byte) (decodedChange, error),
+) (changes []*change, err error) {
 	newDecoder := func() func([]byte) (decodedChange, error) {
 		r := d.state.reader.shared.newReader()
 		return func(text []byte) (decodedChange, error) { return decode(r, text) }
@@ -90,7 +93,8 @@ func (d *document) Finish(others object.Object) (entry.Record, error) {
 	hasToolVersion := others.Get("terraform_version") != nil
 	switch {
 	case others.Get("encrypted_data") != nil:
-		return entry.CannotUse("it is an encrypted OpenTofu state; `tofu show -json` prints it in a form that stacktail reads"), nil
+		return entry.CannotUse("it is an encrypted OpenTofu state; " +
+			"`tofu show -json` prints it in a form that stacktail reads"), nil
 	case hasToolVersion && version != 0 && version != stateVersion:
 		return entry.CannotUse(fmt.Sprintf("it is a Terraform state of version %d, and stacktail reads version %d; "+
 			"`terraform show -json` prints it in a form that stacktail reads", version, stateVersion)), nil

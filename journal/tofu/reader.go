@@ -79,7 +79,8 @@ func (r *reader) graphRecord(edges graphEdges) entry.Record {
 
 // humanLine matches the lines that only the text of a plan or an apply has.
 var humanLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:OpenTofu|Terraform)(?:\x1b\[\d*m)* (?:used the selected providers|will perform the following)|` +
+	return regexp.MustCompile(`(?:OpenTofu|Terraform)(?:\x1b\[\d*m)* ` +
+		`(?:used the selected providers|will perform the following)|` +
 		`: (?:Creating|Modifying|Destroying|Refreshing state)\.\.\.|(?:Apply|Destroy) complete! Resources`)
 })
 

@@ -155,7 +155,8 @@ func sensitiveOutputs(outputs []byte) []string {
 	var c concealer
 	for _, output := range children(outputs) {
 		fields := children(output.Value)
-		for value, marks := range map[string]string{"value": "sensitive", "before": "before_sensitive", "after": "after_sensitive"} {
+		marksOf := map[string]string{"value": "sensitive", "before": "before_sensitive", "after": "after_sensitive"}
+		for value, marks := range marksOf {
 			// A sensitive object may have ordinary members, which must not be struck out of everything else.
 			if text := fields.Get(value); !isContainer(text) {
 				c.conceal(text, nil, parseMask(fields.Get(marks)))

@@ -99,6 +99,8 @@ func (r *reader) add(records []journal.Record) {
 	r.send(func(p *replayer) { p.add(records) })
 }
 
+var restartCauses = map[watch.Change]journal.Cause{watch.Truncated: journal.Truncated, watch.Replaced: journal.Replaced}
+
 func (r *reader) follow(ctx context.Context) error {
 	path := r.sources.Follow
 	file := watch.Follow(ctx, path, watch.Options{Idle: func() {
@@ -111,7 +113,7 @@ func (r *reader) follow(ctx context.Context) error {
 	r.open(path)
 	for {
 		err := r.decode(journal.Input{Name: path, Reader: file})
-		cause, changed := map[watch.Change]journal.Cause{watch.Truncated: journal.Truncated, watch.Replaced: journal.Replaced}[file.Next()]
+		cause, changed := restartCauses[file.Next()]
 		// Noise is in the findings, and what comes next may be good.
 		if !changed || err != nil && !errors.Is(err, journal.ErrNothingRecognised) {
 			return err

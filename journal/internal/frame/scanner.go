@@ -50,7 +50,8 @@ func Scan(r io.Reader, newReaders func() Readers, emit func([]entry.Record)) err
 
 	s := &scanner{output: output{emit: emit}, readers: newReaders(), lines: newLineDecoder(newReaders)}
 	s.output.addUnfolded = s.output.append
-	s.window = window{source: &unprefixed{source: bufio.NewReaderSize(text, 64<<10)}, buffer: b.window, beforeRead: s.output.flush, line: 1, indent: math.MaxInt}
+	lines := &unprefixed{source: bufio.NewReaderSize(text, 64<<10)}
+	s.window = window{source: lines, buffer: b.window, beforeRead: s.output.flush, line: 1, indent: math.MaxInt}
 	s.values = newValueStream(&s.window, &s.output, s.readers)
 	defer s.output.flush()
 	for s.window.skipSeparators() {

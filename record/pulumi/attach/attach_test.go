@@ -184,9 +184,8 @@ func TestRewritesAreRecordedByWhatChanged(t *testing.T) {
 		strings.Count(recording, "::third"),
 		strings.Count(recording, "hunter2"),
 	}
-	if l, _ := runs.Describe(
-		a.Path(),
-	); !slices.Equal(counts, []int{2, 2, 0}) || l.Command != "destroy" ||
+	l, _ := runs.Describe(a.Path())
+	if !slices.Equal(counts, []int{2, 2, 0}) || l.Command != "destroy" ||
 		l.Exit.Result != "failed" {
 		t.Errorf("it recorded:\n%s", recording)
 	}
