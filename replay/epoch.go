@@ -39,6 +39,8 @@ type Epoch struct {
 	closed Position
 	// ended is true if the run itself said that it was over.
 	ended bool
+	// hasUnplacedError is true once an error has named no step, so that what it blocks is not known.
+	hasUnplacedError bool
 	// notDestroy is the first position that shows that this is no destroy.
 	notDestroy Position
 	// firstPending is the index of its first fact in the pendingSet.

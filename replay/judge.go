@@ -57,6 +57,7 @@ func (j *judge) takeMessage(e *entry.Entry) {
 	}
 	if isError && (node == nil || node.Role == entry.Root) {
 		j.runErrors = append(j.runErrors, j.now)
+		p.hasUnplacedError = p.hasUnplacedError || !message.OnlyVerdict
 	}
 	if node == nil {
 		return

@@ -68,7 +68,7 @@ func (or *operator) reachedByGraph(candidates []*Node) func(*Node) bool {
 	blocked, passed := reachable(p.Graph.Dependents, vertices(unfinished)), reachable(p.Graph.Prerequisites, vertices(begun))
 	return func(node *Node) bool {
 		index, ok := p.Graph.VertexOf(node.work.plan[0])
-		return ok && (passed[index] || !blocked[index] && p.result.latest() == entry.Failed)
+		return ok && (passed[index] || !blocked[index] && p.failedOnlyInSteps())
 	}
 }
 
@@ -88,6 +88,11 @@ func (or *operator) reachedByDependencies(candidates []*Node) func(*Node) bool {
 	}
 	return func(node *Node) bool {
 		_, knowledge := node.Needs(or.now)
-		return knowledge != NotKnown && !blocked[node] && or.epoch.result.latest() == entry.Failed
+		return knowledge != NotKnown && !blocked[node] && or.epoch.failedOnlyInSteps()
 	}
+}
+
+// failedOnlyInSteps is true of a run that has done all that its failed steps did not block.
+func (p *Epoch) failedOnlyInSteps() bool {
+	return p.result.latest() == entry.Failed && !p.hasUnplacedError
 }

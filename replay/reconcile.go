@@ -148,11 +148,13 @@ func (re *replayer) missedStepOf(r *entry.Resource, matched map[*slot]bool) *ent
 		}
 		return nil
 	}
-	if len(holders) == 0 && !re.list.hasBase.latest() && !re.nodes.isExpected(r.URN) {
-		// Without a base, it may have been there all along.
+	if !re.list.hasBase.latest() && re.mayHaveBeenThere(r, len(holders)) {
 		s := re.list.appendToBase(&Instance{Node: re.nodes.nodeFor(r, nil)})
 		re.list.fill(s, r)
 		matched[s] = true
+		if w := s.instance.Node.work; w != nil && w.did == Deleted && !r.Delete {
+			w.did = CleanedUp
+		}
 		return nil
 	}
 	if i := slices.IndexFunc(holders, func(v *version) bool { return !v.resource.Delete }); i >= 0 && !r.Delete {
@@ -160,6 +162,16 @@ func (re *replayer) missedStepOf(r *entry.Resource, matched map[*slot]bool) *ent
 		return &entry.Entry{Op: entry.CreateReplacement, State: r, Old: old, MarkDelete: entry.Ref{By: entry.ByOld}}
 	}
 	return &entry.Entry{Op: entry.Create, State: r}
+}
+
+// mayHaveBeenThere is for a resource of the final state that a run without a base has not shown.
+func (re *replayer) mayHaveBeenThere(r *entry.Resource, namesakes int) bool {
+	if r.Delete || namesakes == 0 && !re.nodes.isExpected(r.URN) {
+		return true
+	}
+	// A format that does not say which instance a delete is about has deleted only old copies of it.
+	node := re.nodes.nodeNamed(r.URN)
+	return namesakes == 0 && re.epoch.Format.OmitsStateEdits && node.work != nil && node.work.did == Deleted
 }
 
 func missedDelete(r *entry.Resource) *entry.Entry {

@@ -67,19 +67,24 @@ func (r postMortem) destructive(changes []analysis.Change) {
 	within(r.page, sizeAfterChanges, replaced, "diffs", func(c analysis.Change) { r.diff(c, false) })
 }
 
-// describe is Markdown, in which the names of properties are code.
+// describe is Markdown, in which the names of properties and resources are code.
 func (r postMortem) describe(c analysis.Change) string {
 	description := words.Describe(r.Overview, c.Node)
 	if r.Status(c.Node) == replay.Failed && r.Epoch.Preview {
 		description = words.Status(r.Moment, c.Effect) + ", but " + description
 	}
-	reason := words.ReplacementReason(r.Moment, c.Node)
-	before, after, found := strings.Cut(description, reason)
-	if reason == "" || !found {
-		return plainWords(description)
+	var markdown string
+	quote := func(preposition, text string) {
+		if before, after, found := strings.Cut(description, preposition+text); found && text != "" {
+			markdown, description = markdown+plainWords(before)+preposition+code(text), after
+		}
 	}
-	preposition, cause, _ := strings.Cut(reason, " ")
-	return plainWords(before) + preposition + " " + code(cause) + plainWords(after)
+	preposition, cause, _ := strings.Cut(words.ReplacementReason(r.Moment, c.Node), " ")
+	if preposition == "for" || cause != plainWords(cause) {
+		quote(preposition+" ", cause)
+	}
+	quote(" to ", words.PlannedName(r.Overview, c.Node))
+	return markdown + plainWords(description)
 }
 
 func (r postMortem) endangered(c analysis.Change, most int) string {

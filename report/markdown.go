@@ -184,6 +184,14 @@ func isPending(f *replay.Finding) bool {
 
 func (r postMortem) leftBehind() {
 	copies, pending, terms := r.LeftBehind(), r.findingsThat(isPending), r.Epoch.Terms()
+	if r.Epoch.Preview {
+		// Those that this very plan deletes are among its destructive changes.
+		copies = slices.DeleteFunc(copies, func(old *replay.Instance) bool {
+			return slices.ContainsFunc(r.OperationsOf(old.Node), func(op *replay.Operation) bool {
+				return op.Op == entry.Delete && op.Before != nil && op.Before.Delete
+			})
+		})
+	}
 	if len(copies)+len(pending) == 0 {
 		return
 	}

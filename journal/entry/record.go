@@ -135,3 +135,8 @@ func CannotUse(reason string) *Notice { return &Notice{Kind: Unusable, Reason: r
 type NewRun struct{}
 
 func (NewRun) isRecord() {}
+
+// Understood stands for text that was read, and that changes nothing yet.
+type Understood struct{}
+
+func (Understood) isRecord() {}

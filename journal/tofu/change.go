@@ -9,6 +9,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"stacktail/journal/entry"
+	"stacktail/journal/internal/object"
 )
 
 // wireResourceChange is an element of a plan's resource_changes or resource_drift.
@@ -128,8 +129,20 @@ func (r *reader) decodeChange(text []byte) (decodedChange, error) {
 	c.before, c.after = newResource(c.address, id.shown), newResource(c.address, "")
 	c.before.Raw, c.after.Raw = c.raw.At(changeBefore), c.raw.At(changeAfter)
 	c.detail = entry.Detail{Text: reasons[w.Reason], Forced: formatPaths(w.Change.ReplacePaths)}
-	c.detail.MayBeNeedless = c.has(updateAction) && parseMask(w.Change.AfterUnknown) != nil
+	c.detail.MayBeNeedless = c.has(updateAction) && parseMask(w.Change.AfterUnknown) != nil &&
+		agreesWhereKnown(w.Change.Before, w.Change.After)
 	return decoded, nil
+}
+
+// agreesWhereKnown reports whether every value that after has is in before too. It lacks those that are unknown.
+func agreesWhereKnown(before, after []byte) bool {
+	if !isContainer(before) || !isContainer(after) {
+		return isEmpty(after) || bytes.Equal(before, after)
+	}
+	was := children(before)
+	return !slices.ContainsFunc(children(after), func(m object.Member) bool {
+		return !agreesWhereKnown(was.Get(m.Name), m.Value)
+	})
 }
 
 func (r *reader) decodeDrift(text []byte) (decodedChange, error) {

@@ -106,6 +106,10 @@ func (d *document) Finish(others object.Object) (entry.Record, error) {
 	run := &d.state.reader.shared.translator
 	return entry.InOrder(func(emit func(entry.Record)) {
 		emit(&entry.Sensitive{Secrets: secrets})
+		if objection := run.chronology.objection(others); objection != nil {
+			emit(objection)
+			return
+		}
 		run.begin(emit, d.engine(others))
 		if d.isPlan {
 			run.takePlan(newPlan(d.changes, d.drifts), d.state.objects, string(others.Get("errored")) == "true")

@@ -82,6 +82,10 @@ type wireDiagnostic struct {
 			Line int `json:"line"`
 		} `json:"start"`
 	} `json:"range,omitempty"`
+	// Of the snippet, only the heading of the block is kept. The rest quotes code and values.
+	Snippet *struct {
+		Context string `json:"context"`
+	} `json:"snippet,omitempty"`
 }
 
 func (d *wireDiagnostic) text() string {
@@ -89,10 +93,14 @@ func (d *wireDiagnostic) text() string {
 	if d.Detail != "" {
 		text += ": " + strings.TrimSpace(d.Detail)
 	}
-	if d.Range != nil {
-		text += fmt.Sprintf("\n(%s line %d)", d.Range.Filename, d.Range.Start.Line)
+	if d.Range == nil {
+		return text
 	}
-	return text
+	block := ""
+	if d.Address == "" && d.Snippet != nil && d.Snippet.Context != "" {
+		block = ", in " + d.Snippet.Context
+	}
+	return fmt.Sprintf("%s\n(%s line %d%s)", text, d.Range.Filename, d.Range.Start.Line, block)
 }
 
 type wireOutput struct {

@@ -73,6 +73,7 @@ func (r *reader) graphRecord(edges graphEdges) entry.Record {
 		t := &r.shared.translator
 		t.begin(emit, nil)
 		t.edges = edges
+		emit(entry.Understood{})
 		t.stateGraph()
 	})
 }

@@ -107,7 +107,8 @@ func TestAPlanShowsMovesAndReasonsButNoSensitiveValue(t *testing.T) {
 		`"address":"terraform_data.db","name":"db","change":{"actions":["delete","create"],"replace_paths":[["zone"]],
 			"before":{"id":"2","zone":"a","pin":"CANARY-old-1"},"before_sensitive":{"pin":true},
 			"after":{"zone":"b","pin":"CANARY-new-2","url":"x/CANARY-new-2"},"after_sensitive":{"pin":true}}`))
-	holds(t, text, "to be moved to terraform_data.b", "for zone, deletes first", "[secret] (changed)", "not CANARY")
+	holds(t, text, "to be moved to terraform_data.b", "to be moved to `terraform_data.b`",
+		"for zone, deletes first", "[secret] (changed)", "not CANARY")
 }
 
 func TestWhatCannotBeReadIsRefusedByName(t *testing.T) {
@@ -166,4 +167,36 @@ func TestASuppressedProvisionerStaysSuppressedInItsError(t *testing.T) {
 	failure := strings.Replace(lines[2], `"DETAIL"`,
 		`"provisioner error","detail":"Error running command 'echo CANARY': exit status 3. Output: CANARY"`, 1)
 	holds(t, told(t, lines[0]+lines[1]+output+failure), "exit status 3", "not CANARY")
+}
+
+func TestAnErrorThatNamesNoStepLeavesUpdatesNeverStarted(t *testing.T) {
+	const failure = `{"@level":"error","@module":"tofu.ui","type":"diagnostic","diagnostic":{"severity":"error",` +
+		`"summary":"Resource precondition failed","range":{"filename":"main.tf","start":{"line":3}},` +
+		`"snippet":{"context":"resource \"terraform_data\" \"b\"","code":"CANARY"}}}`
+	text := told(t, stateFile(`"name":"b","instances":[{"attributes":{"id":"1"}}]`), stream(`
+		planned_change terraform_data.a create
+		planned_change terraform_data.b update
+		summary plan
+		apply_start terraform_data.a create
+		apply_complete terraform_data.a create 2`)+failure)
+	holds(t, text, "Never started (1)", `in resource "terraform_data" "b"`, "not unchanged", "not CANARY")
+}
+
+func TestOnlyDeposedObjectsWereDeletedIfTheLiveOneStays(t *testing.T) {
+	text := told(t, stream(`
+		planned_change terraform_data.a delete
+		summary plan
+		apply_start terraform_data.a delete first
+		apply_complete terraform_data.a delete
+		summary apply`), stateFile(`"name":"a","instances":[{"attributes":{"id":"new"}}]`))
+	holds(t, text, "deposed object removed", "not imported", "not Findings")
+}
+
+func TestFilesOutOfOrderAreNotTakenForTheOutcome(t *testing.T) {
+	state := stateFile(`"name":"a","instances":[{"attributes":{"id":"1"}}]`)
+	plan := planFile(`"address":"terraform_data.b","name":"b","change":{"actions":["create"],"after":{}}`)
+	text := told(t, strings.Replace(state, `"serial":1`, `"serial":2`, 1), stream(`
+		apply_start terraform_data.b create
+		error terraform_data.b it is too large`), state, plan)
+	holds(t, text, "`apply` failed", "an older state", "a plan from before the apply")
 }

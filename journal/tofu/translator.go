@@ -18,7 +18,8 @@ type translator struct {
 	engine *Engine
 	emit   func(entry.Record)
 
-	objects objectSet
+	objects    objectSet
+	chronology chronology
 	// hasFreshState is true from a state until the next apply.
 	hasFreshState bool
 	// plan is that of the stream that is being read, or else of the one that will come next.
@@ -169,6 +170,9 @@ func (t *translator) takeLine(line *wireLine) {
 	default:
 		t.addUnknown(kind)
 	}
+	if t.stream.isApplying {
+		t.chronology.applied = t.stream.time
+	}
 }
 
 func (t *translator) addUnknown(kind string) {
@@ -220,6 +224,9 @@ func (t *translator) takePlannedChange(w *wirePlannedChange) {
 	}
 	// A deposed object's delete looks like any other, so it is told by what else is planned or known.
 	c.deposed = w.Action == deleteAction && (t.plan.live(address) != nil || t.objects.hasUnplannedDeposed(address, t.plan))
+	if earlier := t.plan.live(address); earlier != nil && !c.deposed {
+		earlier.deposed = slices.Equal(earlier.actions, []string{deleteAction})
+	}
 	t.plan.add(c)
 	for _, e := range c.steps() {
 		t.add(e)

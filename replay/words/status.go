@@ -83,7 +83,7 @@ func Describe(o *replay.Overview, node *replay.Node) string {
 	} else if isTainted(o, node) {
 		description = "tainted; " + description
 	}
-	if name := plannedName(o, node); name != "" && o.Status(node) == replay.Renamed {
+	if name := PlannedName(o, node); name != "" && o.Status(node) == replay.Renamed {
 		description += " to " + name
 	} else if name != "" {
 		description += fmt.Sprintf("; %s to %s", o.Epoch.Terms().Renamed, name)
@@ -94,8 +94,8 @@ func Describe(o *replay.Overview, node *replay.Node) string {
 	return description
 }
 
-// plannedName is the name that a preview gives a node in place of its own, or "".
-func plannedName(o *replay.Overview, node *replay.Node) string {
+// PlannedName is the name that a preview gives a node in place of its own, or "".
+func PlannedName(o *replay.Overview, node *replay.Node) string {
 	if !o.Epoch.Preview {
 		return ""
 	}
@@ -111,7 +111,7 @@ func plannedName(o *replay.Overview, node *replay.Node) string {
 
 // isTainted is false while a preview is about to replace the resource, and says why itself.
 func isTainted(o *replay.Overview, node *replay.Node) bool {
-	if status := o.Status(node); !status.Quiet() && status != replay.Failed {
+	if status := o.Status(node); o.Epoch.Preview && !status.Quiet() && status != replay.Failed {
 		return false
 	}
 	r := node.Current(o.Position)
@@ -213,7 +213,7 @@ func Instance(m replay.Moment, i *replay.Instance) string {
 	case r == nil:
 		return "gone"
 	case r.Delete:
-		return "old, awaiting delete"
+		return oldWord(m) + ", awaiting delete"
 	case r.PendingReplacement:
 		return "deleted, awaiting replacement"
 	case hasSibling(m, i):
@@ -221,6 +221,12 @@ func Instance(m replay.Moment, i *replay.Instance) string {
 	default:
 		return "current"
 	}
+}
+
+// oldWord is the adjective of the engine's name for an old copy: "old" or "deposed".
+func oldWord(m replay.Moment) string {
+	word, _, _ := strings.Cut(m.Epoch.Terms().OldCopy, " ")
+	return word
 }
 
 // hasSibling reports whether another instance of the same node is in the state.
@@ -238,7 +244,7 @@ func Label(m replay.Moment, i *replay.Instance) string {
 	name, r := i.Node.Name(m.Position), i.State(m.Position)
 	switch {
 	case r != nil && r.Delete, r == nil && i.Born() <= m.Position && hasSibling(m, i):
-		return name + ", old"
+		return name + ", " + oldWord(m)
 	case hasSibling(m, i):
 		return name + ", new"
 	default:
