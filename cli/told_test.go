@@ -109,6 +109,20 @@ func TestOutcomesAreToldRightly(t *testing.T) {
 			1 @0 pre create new=page,parent=site
 			2 @1 failed create new=page,parent=site
 			3 @1 summary failed`, []toldAnswer{says("show", 0, "✖  site")}},
+		"a retained resource that was not replaced after all": {`
+			export logs,retainOnDelete
+			0 @0 pre delete-replaced old=logs,retainOnDelete
+			1 @1 done delete-replaced old=logs,retainOnDelete
+			2 @2 summary failed`, []toldAnswer{says("report", 0, "not not recreated")}},
+		"a log that stops between two steps": {`
+			0 @0 prelude
+			1 @0 pre create new=a
+			2 @1 done create new=a`, []toldAnswer{says("check", 1, "incomplete-recording")}},
+		"a preview, and a state that has changed since": {`
+			export a
+			0 @0 pre create new=b planning
+			1 @0 summary succeeded planning
+			export a b`, []toldAnswer{says("report", 0, "between the states", "1 created")}},
 		"an unknown step": {`
 			0 @0 pre teleport new=a
 			1 @0 done teleport new=a`, []toldAnswer{says("report", 0, "a had the step teleport")}},
@@ -198,6 +212,12 @@ func TestFilesAsTheyAreKept(t *testing.T) {
 		{"a bare checkpoint", `{"stack":"dev","latest":` + state, says("show", 0, "Resources (2)")},
 		{"a prefix on each line", "deploy-1  | " + strings.ReplaceAll(failure, "\n", "\ndeploy-1  | "),
 			says("check", 1, "db: creating failed: quota")},
+		{"a coloured prefix", "\x1b[36mapp-1  | \x1b[0m" + strings.ReplaceAll(digest, "\n", "\n\x1b[36mapp-1  | \x1b[0m"),
+			says("report", 0, "1 to be deleted")},
+		{"a wrapper's prefix", "17:00:00.123 STDOUT [vpc] tofu: " + `{"latest":` + state, says("show", 0, "Resources (2)")},
+		{"a state that is cut off", `{"latest":` + state[:len(state)/2], says("show", 2, "cut off", "not not a Pulumi")},
+		{"a digest with an unknown step", strings.Replace(digest, `"op":"delete"`, `"op":"fold"`, 1),
+			says("check", 1, "queue had the step fold")},
 		{"NUL padding", strings.Replace(failure, "\n", "\n\x00\x00\x00", 1), says("check", 1, "quota")},
 		{"no beginning", journaltest.Compile("7 @0 summary succeeded"), says("check", 1, "lacks its beginning")},
 		{"a printed error", journaltest.Compile("0 @0 summary succeeded") + "error: the disk is full\n",

@@ -90,7 +90,8 @@ func (d *Decoder) Decode(r io.Reader, emit func([]Record)) error {
 	case unrecognised.First != nil && unrecognised.First.Kind == entry.PrintedError:
 		return unusableError("it holds no records, and says: " + property.MaskCredentials(unrecognised.First.Reason))
 	case unrecognised.First != nil:
-		return fmt.Errorf("%w (line %d: %s)", ErrNothingRecognised, unrecognised.First.Line, unrecognised.First.Reason)
+		first := unrecognised.First
+		return unusableError(fmt.Sprintf("nothing in it can be read; at line %d, %s", first.Line, first.Reason))
 	default:
 		return ErrNothingRecognised
 	}

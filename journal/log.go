@@ -57,6 +57,7 @@ func (l *Log) Restart(cause Cause) {
 // Close announces that no more records will come.
 func (l *Log) Close() {
 	l.settle()
+	l.followPreviewWithChanges()
 	if p := l.current(); p.isOnlyStates() {
 		p.Final = p.states.latest
 		l.Revision++

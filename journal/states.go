@@ -39,6 +39,22 @@ func (l *Log) addLaterState(p *EpochRecords, s *entry.Snapshot) {
 	p.states.advanceTo(s)
 }
 
+// followPreviewWithChanges shows a last state that a preview, which changes nothing, does not account for.
+func (l *Log) followPreviewWithChanges() {
+	preview, later := l.last(), l.nextBase
+	if preview == nil || !preview.Preview || preview.Header != nil || preview.Base == nil || later == nil {
+		return
+	}
+	isSame := func(a, b *entry.Resource) bool {
+		return a.URN == b.URN && a.ID == b.ID && a.Tainted == b.Tainted && a.Modified == b.Modified
+	}
+	if preview.Base.OnlyBase || slices.EqualFunc(preview.Base.Resources, later.Resources, isSame) {
+		return
+	}
+	l.nextBase = preview.Base
+	l.addLaterState(l.beginEpoch(Exported), later)
+}
+
 // addChange adds a change that a recorder has seen.
 func (l *Log) addChange(change *entry.StateChange) {
 	p := l.current()

@@ -141,6 +141,19 @@ func (j *judge) takeExit(exit *entry.Exit) {
 	}
 }
 
+// takeEndOfInput notices a run that stops between two steps, of which nothing else would tell.
+func (j *judge) takeEndOfInput() {
+	p := j.epoch
+	isTold := j.incomplete || j.hasSummary || j.hasExit || p.hasEnd || p.hasFailure || p.result.latest() != ""
+	isPending := func(op *Operation) bool { return op.Outcome == Abandoned && !op.Planned }
+	// A log that has no prelude was cut down on purpose.
+	hasBegun := p.hasChanges() && j.steps[p.Start+1].Entry.Kind == entry.Prelude
+	if hasBegun && !isTold && !slices.ContainsFunc(p.operations, isPending) {
+		j.incomplete = true
+		j.reporter.reportIncomplete("the entries stop before the end of the run, which was killed or is still going")
+	}
+}
+
 // resultOf takes no other status than zero for a success, unless the format gives it that meaning.
 func (j *judge) resultOf(exit *entry.Exit) entry.Result {
 	p := j.epoch

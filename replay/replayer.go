@@ -81,6 +81,9 @@ func (re *replayer) catchUp(log *journal.Log) {
 		if i < len(log.Epochs)-1 || log.Complete || source.Final != nil || source.Exit != nil {
 			re.finishEpoch()
 		}
+		if i == len(log.Epochs)-1 && log.Complete {
+			re.judge.takeEndOfInput()
+		}
 	}
 }
 

@@ -96,7 +96,10 @@ func (ss *standingSet) standingOf(node *Node) Standing {
 		s.Parent = parent.ID
 	}
 	isOld := func(i *Instance) bool { return i.State(never).Delete }
-	isPendingReplacement := func(i *Instance) bool { return i.State(never).PendingReplacement }
+	isPendingReplacement := func(i *Instance) bool {
+		r := i.State(never)
+		return r.PendingReplacement && !r.Retained && !r.External // Those were never really deleted.
+	}
 	isFinished := (w.reached || w.did != Absent) && w.running == 0 && len(w.plan) == 0
 	awaitsReplacement := w.deletedFirst != nil || slices.ContainsFunc(node.live, isPendingReplacement)
 	oldCopy := slices.ContainsFunc(node.live, isOld)

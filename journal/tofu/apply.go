@@ -187,6 +187,17 @@ func (t *translator) endUnreported() {
 	t.stream.unreported = nil
 }
 
+// unendedRead returns the address of a read that is still running, or "". One that fails
+// reports no end, and its error may have no address.
+func (t *translator) unendedRead() string {
+	for _, c := range t.plan.changes {
+		if at := t.objects[c.address]; at != nil && len(at.running) > 0 && at.running[0].action == readAction {
+			return c.address
+		}
+	}
+	return ""
+}
+
 // blame fails a step at an address that an error names, if none has failed there, and reports whether one now has.
 func (t *translator) blame(address string) bool {
 	at := t.objects[address]

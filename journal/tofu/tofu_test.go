@@ -200,3 +200,13 @@ func TestFilesOutOfOrderAreNotTakenForTheOutcome(t *testing.T) {
 		error terraform_data.b it is too large`), state, plan)
 	holds(t, text, "`apply` failed", "an older state", "a plan from before the apply")
 }
+
+
+func TestAReadThatFailsLeavesNothingPending(t *testing.T) {
+	text := told(t, strings.Replace(stream(`
+		planned_change data.terraform_remote_state.s read
+		summary plan
+		apply_start data.terraform_remote_state.s read
+		error NONE it cannot be parsed`), "NONE", "", 1))
+	holds(t, text, "reading failed", "it cannot be parsed", "not pending")
+}

@@ -267,7 +267,10 @@ func (t *translator) takeSummary(w *wireSummary) {
 func (t *translator) takeDiagnostic(d *wireDiagnostic) {
 	message := entry.Detail{Severity: entry.Warning, URN: d.Address, Text: plain.Uncoloured(d.text())}
 	if d.Severity == "error" {
-		isOfStep := t.blame(d.Address)
+		if d.Address == "" && !t.stream.isInterrupted {
+			message.URN = t.unendedRead()
+		}
+		isOfStep := t.blame(message.URN)
 		t.endUnreported()
 		message.Severity, message.Result = entry.Error, entry.Failed
 		if t.stream.isInterrupted {

@@ -5,6 +5,7 @@ package words
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"stacktail/journal/entry"
@@ -180,7 +181,10 @@ func replacementDetail(m replay.Moment, node *replay.Node) (detail string) {
 	if reason := ReplacementReason(m, node); reason != "" {
 		detail = " " + reason
 	}
+	isRetained := func(op *replay.Operation) bool { return op.Op.Replaces() && op.Before != nil && op.Before.Retained }
 	switch {
+	case slices.ContainsFunc(m.OperationsOf(node), isRetained):
+		return detail + ", and the old one is retained"
 	case !m.DeletesFirst(node):
 		return detail
 	case m.Epoch.Preview:
@@ -214,6 +218,8 @@ func Instance(m replay.Moment, i *replay.Instance) string {
 		return "gone"
 	case r.Delete:
 		return oldWord(m) + ", awaiting delete"
+	case r.PendingReplacement && r.Retained:
+		return "retained, awaiting replacement"
 	case r.PendingReplacement:
 		return "deleted, awaiting replacement"
 	case hasSibling(m, i):

@@ -5,19 +5,24 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
+	"strings"
 	"sync"
 )
 
 // linePrefix matches what CI systems and container runtimes put before each line
-// of a log: a time, a job and a step between tabs, a service and a bar, or a tag in brackets.
+// of a log: a time, a job and a step between tabs, a service and a bar, a tag in brackets,
+// or the time, stream and program that Terragrunt gives. Any of them may be in colour.
 var linePrefix = sync.OnceValue(func() *regexp.Regexp {
 	const (
+		colour  = `(?:\x1b\[[\d;]*m)*`
 		time    = `\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d.,]*(?:Z|[+-]\d\d:?\d\d)?\]?(?: (?:stdout|stderr) [FP]| \d\d[OE]\+?)?`
 		step    = `[^\t{\[" ][^\t{"]*\t[^\t{"]+\t(?:\x{feff})?` + time
 		service = `[\w.-]+ +\|`
 		tag     = `\[[\w:./ -]+\]`
+		wrapper = `\d\d:\d\d:\d\d\.\d+` + colour + ` ` + colour + `STD(?:OUT|ERR)[^{}"]*? ` + colour + `\w+:`
 	)
-	return regexp.MustCompile(`^(?:(?:` + step + `|` + time + `|` + service + `|` + tag + `)(?: |\r?$))+`)
+	anyPrefix := strings.Join([]string{step, time, service, tag, wrapper}, "|")
+	return regexp.MustCompile(`^(?:` + colour + `(?:` + anyPrefix + `)` + colour + `(?: |\r?$)` + colour + `)+`)
 })
 
 // unprefixed gives a text without the prefixes of its lines. A text that starts
