@@ -98,3 +98,7 @@ func (p *Epoch) Resolution() time.Duration {
 func (p *Epoch) Terms() *entry.Terms { return p.Format.Engine.Terms() }
 
 func (p *Epoch) isOpen() bool { return p.closed == never }
+
+
+// HasOperations reports whether it has any step on a resource, planned or real.
+func (p *Epoch) HasOperations() bool { return len(p.operations) > 0 }

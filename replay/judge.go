@@ -147,7 +147,7 @@ func (j *judge) takeEndOfInput() {
 	isTold := j.incomplete || j.hasSummary || j.hasExit || p.hasEnd || p.hasFailure || p.result.latest() != ""
 	isPending := func(op *Operation) bool { return op.Outcome == Abandoned && !op.Planned }
 	// A log that has no prelude was cut down on purpose.
-	hasBegun := p.hasChanges() && j.steps[p.Start+1].Entry.Kind == entry.Prelude
+	hasBegun := p.HasOperations() && j.steps[p.Start+1].Entry.Kind == entry.Prelude
 	if hasBegun && !isTold && !slices.ContainsFunc(p.operations, isPending) {
 		j.incomplete = true
 		j.reporter.reportIncomplete("the entries stop before the end of the run, which was killed or is still going")

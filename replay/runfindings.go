@@ -56,7 +56,7 @@ func (rp *reporter) reportFailedRun(errors []Position, printed string) {
 	}
 	text := strings.TrimSpace(rp.join(errors, entry.Error) + "\n" + printed)
 	switch {
-	case p.NeverBegan() && !p.hasChanges():
+	case p.NeverBegan() && !p.HasOperations():
 		f.What = fmt.Sprintf("%s exited with status %d before it began", engine, p.Exit.Status)
 	case text == "" && p.Exit != nil:
 		f.What = fmt.Sprintf("the run failed, and %s exited with status %d", engine, p.Exit.Status)
@@ -71,8 +71,6 @@ func (rp *reporter) reportFailedRun(errors []Position, printed string) {
 	}
 	rp.add(f, foldNever, "")
 }
-
-func (p *Epoch) hasChanges() bool { return len(p.operations) > 0 }
 
 func (rp *reporter) reportCanceledRun(errors []Position) {
 	f := Finding{Code: CanceledRun, Severity: entry.Warning, since: rp.now, What: "the run was canceled"}

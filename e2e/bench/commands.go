@@ -51,33 +51,20 @@ func (b bench) peers() {
 		[]string{"pulumi", "replay-events", "update", f.Events},
 	)
 
-	f, large := b.write(
-		workload.Typical(typicalSize/2),
-	), write(
-		workload.Typical(5*typicalSize),
-		filepath.Join(b.Root, "large"),
-	)
+	f = b.write(workload.Typical(typicalSize / 2))
+	large := write(workload.Typical(5*typicalSize), filepath.Join(b.Root, "large"))
 	b.versus("`check` on 10,000 resources, against itself on 100,000",
 		[]string{"stacktail", "check", f.Base, f.Journal}, []string{"stacktail", "check", large.Base, large.Journal})
 }
 
 func (b bench) shapes() {
-	heading(
-		"Shape (ms, journal / events)",
-		"`check`",
-		"`show`",
-		"`show --json`",
-		"`export`",
-		"`report`",
-		"`report` JSON",
-		"`report` trace",
-		"Lines",
-		"Slowest frames",
-	)
+	heading("Shape (ms, journal / events)", "`check`", "`show`", "`show --json`", "`export`",
+		"`report`", "`report` JSON", "`report` trace", "Lines", "Slowest frames")
 	for _, w := range workload.Shapes() {
 		f, cells := b.write(w), []string{w.Name}
 		for _, args := range [][]string{
-			{"check"}, {"show"}, {"show", "--json"}, {"export", "--force"}, {"report"}, {"report", "--format=json"}, {"report", "--format=trace"}, {"replay"},
+			{"check"}, {"show"}, {"show", "--json"}, {"export", "--force"},
+			{"report"}, {"report", "--format=json"}, {"report", "--format=trace"}, {"replay"},
 		} {
 			cell := milliseconds(b.median(3, "stacktail", append(args, f.Base, f.Journal)...).wall)
 			if args[0] != "export" {
@@ -100,10 +87,7 @@ func (b bench) recording() {
 		revision++
 		for i := range size {
 			p.Resources = append(p.Resources, program.Resource{
-				Name: fmt.Sprint(
-					"bucket-",
-					i,
-				),
+				Name:   fmt.Sprint("bucket-", i),
 				Type:   "cloud:index:Bucket",
 				Inputs: map[string]string{"revision": strconv.Itoa(revision)},
 			})
@@ -124,10 +108,8 @@ func (b bench) recording() {
 		var costs [2][]cost
 		for i := range 2 * mode.pairs {
 			side := (i + 1) / 2 % 2
-			costs[side] = append(
-				costs[side],
-				update(mode.skip, [][]string{{"pulumi"}, {"stacktail", "record", "--", rig.ScriptPath}}[side]...),
-			)
+			command := [][]string{{"pulumi"}, {"stacktail", "record", "--", rig.ScriptPath}}[side]
+			costs[side] = append(costs[side], update(mode.skip, command...))
 		}
 		line(mode.name, strconv.Itoa(mode.pairs), spread(costs[0]), spread(costs[1]),
 			fmt.Sprintf("%.1f%%", 100*(medianOf(costs[1]).wall.Seconds()/medianOf(costs[0]).wall.Seconds()-1)))

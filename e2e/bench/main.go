@@ -29,7 +29,7 @@ type bench struct{ *rig.Stack }
 func main() {
 	switch args := os.Args[1:]; {
 	case len(args) == 0:
-		measure([]string{"peers", "screen", "shapes", "recording", "tofu"})
+		measure([]string{"peers", "screen", "floods", "shapes", "recording", "tofu"})
 	case args[0] == framesCommand:
 		timeFrames(args[1], args[2])
 	case args[0] == "write":
@@ -47,7 +47,8 @@ func measure(parts []string) {
 	b := bench{must(must(rig.Build(rig.Pulumi, rig.Plugin, rig.Peer)).NewStack(root))}
 	for _, part := range parts {
 		run := map[string]func(){
-			"peers": b.peers, "screen": b.screen, "shapes": b.shapes, "recording": b.recording, "tofu": b.tofu,
+			"peers": b.peers, "screen": b.screen, "floods": b.floods, "shapes": b.shapes,
+			"recording": b.recording, "tofu": b.tofu,
 		}[part]
 		if run == nil {
 			log.Panicf("there is no part %q", part)

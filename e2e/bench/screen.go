@@ -59,6 +59,10 @@ func process(terminal *termtest.Terminal, file, after string, field int) float64
 	return must(strconv.ParseFloat(strings.Fields(rest)[field], 64))
 }
 
+func processorSeconds(terminal *termtest.Terminal) float64 {
+	return (process(terminal, "stat", ") ", 11) + process(terminal, "stat", ") ", 12)) / 100
+}
+
 func (b bench) followLarge(f workload.Files) {
 	const samples, idle = 51, 20 * time.Second
 	line("The first frame comes after", medianTime(5, func(int) { b.start("q quit", f.Base, f.Journal).Close() }))
@@ -68,14 +72,11 @@ func (b bench) followLarge(f workload.Files) {
 	terminal := b.start("● live", f.Base, file.Name())
 	defer terminal.Close()
 	line("20,000 resources are loaded after", milliseconds(time.Since(started))+" ms")
-	seconds := func() float64 {
-		return (process(terminal, "stat", ") ", 11) + process(terminal, "stat", ") ", 12)) / 100
-	}
 	time.Sleep(time.Second)
-	before := seconds()
+	before := processorSeconds(terminal)
 	time.Sleep(idle)
 	line("An idle follow, with the clocks of running operations moving, uses",
-		fmt.Sprintf("%.2f%% of a core", 100*(seconds()-before)/idle.Seconds()))
+		fmt.Sprintf("%.2f%% of a core", 100*(processorSeconds(terminal)-before)/idle.Seconds()))
 	line("An appended entry is on the screen after", medianTime(samples, func(i int) {
 		must(file.Write(rest[i]))
 		check(terminal.Await(fmt.Sprint("entry ", whole-samples+i+1)))

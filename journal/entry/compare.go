@@ -42,12 +42,6 @@ func (c Comparison) View(options property.Options) *property.View {
 	return property.NewView(options, c.all()...)
 }
 
-// Diff lists what differs between the two states.
-func (c Comparison) Diff(options property.Options) (inputs, outputs []property.Line) {
-	view := c.View(options)
-	return view.Diff(c.OldInputs, c.NewInputs), view.Diff(c.OldOutputs, c.NewOutputs)
-}
-
 // Show lists the properties of the later state.
 func (c Comparison) Show(options property.Options) (inputs, outputs []property.Line) {
 	view := c.View(options)
