@@ -122,13 +122,17 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *model) show(msg tea.Msg) {
 	m.Feed.Borrow(func(state live.State) {
-		if _, changed := msg.(changedMsg); changed {
+		change, hasChanged := msg.(changedMsg)
+		if hasChanged {
 			m.dashboard.stage.Refresh()
 		}
 		m.adopt(state)
 		m.dispatch(msg)
 		m.shown = m.screen().picture()
 		m.scheduleTick()
+		if change.feed == m.Feed && change.more {
+			m.issue(m.awaitChange(restAfter(m.clock().Sub(m.now), state.Loading)))
+		}
 	})
 }
 
@@ -153,10 +157,6 @@ func (m *model) dispatch(msg tea.Msg) {
 		m.background = m.Theme.On(msg.IsDark())
 	case tea.ColorProfileMsg:
 		m.isBasic = msg.Profile < colorprofile.ANSI256
-	case changedMsg:
-		if msg.feed == m.Feed && msg.more {
-			m.issue(m.awaitChange(restBetweenChanges))
-		}
 	case newerMsg:
 		m.offer(msg.feed)
 	case workedMsg:

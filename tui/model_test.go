@@ -120,3 +120,16 @@ func TestSecretsNeverShow(t *testing.T) {
 	u.press("esc esc end enter s").sees("t0ken", "[secret] was refused")
 	u.press("esc /hunter").sees("Nothing matches")
 }
+
+func TestTheFeedRestsLongerAfterADearFrame(t *testing.T) {
+	cheap, dear := restAfter(0, false), restAfter(4*time.Millisecond, false)
+	if cheap <= 0 || dear < 10*cheap {
+		t.Errorf("it rests %v after a cheap frame and %v after a dear one", cheap, dear)
+	}
+	if longest := restAfter(time.Minute, false); longest >= time.Second {
+		t.Errorf("the screen can fall %v behind", longest)
+	}
+	if loading := restAfter(time.Minute, true); loading != cheap {
+		t.Errorf("the end of loading waits for %v", loading)
+	}
+}
