@@ -25,6 +25,8 @@ func banner(d *dashboard, s *scene.Scene) []draw.Line {
 		switch {
 		case d.Deployment != nil && d.Deployment.Interruptible():
 			source = "ctrl+t switches to " + s.Epoch.Terms().Title + "'s own display, and ctrl+c asks it to stop."
+		case d.Deployment != nil:
+			source = "Recorded in " + source
 		case s.Epoch.Entries() == 0 && !d.state.Ended:
 			source = "Waiting for entries in " + d.state.Source
 		}

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -53,12 +54,18 @@ func Shorten(name string, width int, neighbours ...string) string {
 }
 
 // worthOf says how much each letter is needed: most where the name first and last differs
-// from a neighbour, then in the words around those places, and then towards either end.
+// from a neighbour, then in the words around those places, and then in a key in brackets and towards either end.
 func worthOf(letters []rune, neighbours []string) []int {
-	const ofDifference, ofItsWord, longestWord = 10_000, 200, 10
+	const ofDifference, ofItsWord, ofKey, longestWord = 10_000, 200, 12, 10
 	worth := make([]int, len(letters))
-	for i := range worth {
+	isInKey := false
+	for i, letter := range letters {
 		worth[i] = max(0, longestWord-i, 2*(longestWord+1+i-len(letters)))
+		isInKey = isInKey || letter == '['
+		if isInKey {
+			worth[i] += ofKey
+		}
+		isInKey = isInKey && letter != ']'
 	}
 	prize := func(at int) {
 		worth[at] += ofDifference
@@ -123,11 +130,22 @@ func Wrap(text string, width int) iter.Seq[string] {
 	}
 }
 
+// sourcePlace is where in a program an error arose, as in "(main.tf line 14)".
+var sourcePlace = regexp.MustCompile(`\s\([^()]+ line \d+\)$`)
+
 // Gist fits a message on one line. A chain of wrapped errors has its subject
 // first and its cause last, so it loses its middle; a longer text loses its end.
+// A place in the source goes first, as it would take the room of the cause.
 func Gist(message string, width int) string {
 	const mostLinesOfAChain, shortestCause = 4, 24
 	line := plain.Summary(message)
+	if Width(line) <= width {
+		return line
+	}
+	if at := strings.LastIndexByte(message, '('); at > 0 && sourcePlace.MatchString(message[at-1:]) {
+		message = message[:at-1]
+		line = plain.Summary(message)
+	}
 	subject, _, isChain := strings.Cut(line, ": ")
 	if isName := !strings.Contains(subject, " "); isName {
 		subject = Shorten(subject, width*2/5)

@@ -45,6 +45,22 @@ func TestAGistKeepsTheSubjectAndTheCause(t *testing.T) {
 	}
 }
 
+func TestAGistGivesUpThePlaceBeforeTheCause(t *testing.T) {
+	message := "db: provisioner error: exit status 1. Output: draining\nQUEUE_URL is not set\n(service/main.tf line 17)"
+	if got := draw.Gist(message, 40); !strings.HasSuffix(got, "QUEUE_URL is not set") {
+		t.Errorf("the cause is lost: %q", got)
+	}
+	if got := draw.Gist(message, 120); !strings.HasSuffix(got, "line 17)") {
+		t.Errorf("the place is lost, though it fits: %q", got)
+	}
+}
+
+func TestANameAloneKeepsItsKey(t *testing.T) {
+	if got := draw.Shorten(`module.service["worker"].terraform_data.rollout`, 35); !strings.Contains(got, "worker") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestWrapLosesNothing(t *testing.T) {
 	text := strings.Repeat("é名x", 5000) + "\n\nlast\tline\x1b\n"
 	lines := slices.Collect(draw.Wrap(text, 31))

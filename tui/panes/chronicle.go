@@ -26,7 +26,7 @@ func (st story) pastChanges() {
 		}
 		l := draw.Text(themes.Muted, "  "+change.Started.Format("2006-01-02 15:04")+"  ").Add(role, change.What)
 		if len(change.Properties) > 0 {
-			l = l.Add(themes.Updated, " "+strings.Join(change.Properties, ", "))
+			l = l.Add(themes.Updated, " ("+strings.Join(change.Properties, ", ")+")")
 		}
 		l = l.Add(themes.Muted, "  "+change.Run+"  "+change.Commit[:min(len(change.Commit), shortCommit)])
 		return Row{l, Link{Kind: Copy, Text: change.Run, Noun: "run ID"}}

@@ -23,15 +23,29 @@ func (Entries) Title() string { return "Entries" }
 // Compose implements [Pane].
 func (Entries) Compose(s *scene.Scene, c *Content) {
 	c.note = draw.Text(themes.Muted, strconv.Itoa(s.Epoch.Entries()))
+	nameWidth := widestName(s)
 	c.list(s.Epoch.Entries()+1, func(i int) Row {
 		at := s.Epoch.Start + replay.Position(i)
-		return Row{EntryLine(s, at, c.Width), Link{Kind: Entry, At: at, Node: s.History().Step(at).Node}}
+		return Row{entryLine(s, at, nameWidth, c.Width), Link{Kind: Entry, At: at, Node: s.History().Step(at).Node}}
 	})
 	c.isTracked, c.chosen = true, int(s.At-s.Epoch.Start)
 }
 
+// widestName measures the first resources only, so that a large run costs no more than a small one.
+func widestName(s *scene.Scene) (widest int) {
+	for id := range min(len(s.Standings), measuredNames) {
+		widest = max(widest, draw.Width(s.Node(int32(id)).Name(s.At)))
+	}
+	return widest
+}
+
 // EntryLine tells an entry: when it came, which resource it is about and what happened.
 func EntryLine(s *scene.Scene, at replay.Position, width int) draw.Line {
+	return entryLine(s, at, 0, width)
+}
+
+// entryLine pads the name to nameWidth, as far as that leaves room for what happened.
+func entryLine(s *scene.Scene, at replay.Position, nameWidth, width int) draw.Line {
 	const widthWithNumbers = 90
 	marker, nameRole := "  ", themes.Text
 	switch {
@@ -52,13 +66,12 @@ func EntryLine(s *scene.Scene, at replay.Position, width int) draw.Line {
 		l = l.Add(themes.Muted, made.Format(time.TimeOnly)+"  ")
 	}
 	if name := words.Entry(s.History(), at).Name; name != "" {
-		const usualName = 20
 		if node := s.History().Step(at).Node; node != nil && s.Status(node).Quiet() {
 			nameRole = themes.Muted
 		}
 		start, room := l.Width(), width-l.Width()
 		l = l.Add(nameRole, draw.Shorten(name, room*3/5, namesAround(s, at)...)+"  ")
-		l = l.PadTo(start + min(usualName, room/3) + draw.Gutter)
+		l = l.PadTo(start + min(nameWidth, room*2/5) + draw.Gutter)
 	}
 	return l.Join(tell(s, at, width-l.Width()))
 }
@@ -107,6 +120,8 @@ func plannedPhrase(e *entry.Entry, text words.EntryText) string {
 	switch {
 	case e.Kind == entry.Begin:
 		return "checking"
+	case e.Kind == entry.Outputs:
+		return "outputs planned"
 	case e.Op == entry.Same:
 		return "no change planned"
 	default:

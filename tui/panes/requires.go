@@ -35,6 +35,8 @@ func (Requires) Compose(s *scene.Scene, c *Content) {
 	case slices.Contains([]replay.Status{replay.Absent, replay.Deleted, replay.Gone, replay.Retained}, status):
 		c.empty = "it is not in the state"
 		return
+	case s.Closed() && !s.Epoch.Preview:
+		c.captioned("would require", asOf(knowledge), len(needs), visits(s, needs, c.Width))
 	default:
 		c.captioned("will wait for", asOf(knowledge), len(needs), visits(s, needs, c.Width))
 	}
@@ -123,7 +125,7 @@ func edges(s *scene.Scene, list []replay.Edge, doubt string, width int) func(ind
 	return func(i int) Row {
 		e := list[i]
 		node := e.Instance.Node
-		mark := draw.Text(themes.Muted, "  ● ")
+		mark := scene.Marked("  ", s.Status(node))
 		var remark draw.Line
 		switch r := e.Instance.State(s.At); {
 		case e.Uncertain:

@@ -131,7 +131,8 @@ func countOf(s *scene.Scene, count int, status replay.Status) string {
 	if status == replay.OldCopy {
 		return fmt.Sprint(count, " with ", words.WithArticle(s.Epoch.Terms().OldCopy))
 	}
-	return fmt.Sprint(count, " ", words.Status(s.Moment, status))
+	// A comma would read as the next count.
+	return fmt.Sprint(count, " ", strings.ReplaceAll(words.Status(s.Moment, status), ", ", " and "))
 }
 
 // isReal reports whether the node's step is on a thing in a cloud, and not on a mere grouping.

@@ -89,7 +89,8 @@ func criticalFirst(t *analysis.Timing) (ordered []*replay.Operation, critical in
 // concurrency shows how many operations ran at once, and shades the periods in which none did.
 func (ch chart) concurrency() draw.Line {
 	levels, peaks := []rune("░▁▂▃▄▅▆▇█"), ch.Concurrency(ch.columns)
-	l, highest := draw.Text(themes.Muted, "running; ░ idle").Cut(ch.left).PadTo(ch.left), max(1, slices.Max(peaks))
+	l := draw.Text(themes.Muted, "operations (░ none)").Cut(ch.left).PadTo(ch.left)
+	highest := max(1, slices.Max(peaks))
 	for _, peak := range peaks {
 		role := themes.Running
 		if peak == 0 {

@@ -74,19 +74,21 @@ func (s *Scene) When(at replay.Position) string {
 	epoch, made := s.History().At(at).Epoch, s.Time(at)
 	name := fmt.Sprintf("entry %d", s.History().Sequence(at))
 	switch {
-	case !made.IsZero() && epoch == s.Epoch:
-		return made.Format(time.TimeOnly)
-	case !made.IsZero() && epoch.Preview && epoch.Number == s.Epoch.Number-1:
-		return made.Format(time.TimeOnly) + ", in the " + words.Title(epoch)
 	case !made.IsZero():
-		return made.Format(time.DateTime)
+		name = made.Format(time.TimeOnly)
 	case at == epoch.Start:
 		name = "the start"
 	}
-	if epoch != s.Epoch {
-		name += fmt.Sprintf(" of epoch %d", epoch.Number)
+	switch {
+	case epoch == s.Epoch:
+		return name
+	case epoch.Preview && epoch.Number == s.Epoch.Number-1:
+		return name + ", in the " + words.Title(epoch)
+	case !made.IsZero():
+		return made.Format(time.DateTime)
+	default:
+		return fmt.Sprintf("%s of epoch %d", name, epoch.Number)
 	}
-	return name
 }
 
 // Length gives whole seconds of what is still growing, since fractions would only flicker.
