@@ -136,9 +136,22 @@ func (p printer) diffLines(before, after string, at row) bool {
 		shown, trailing = e.End, contextLines
 	}
 	if trailing == 0 {
-		return p.print(at, Unchanged, "only a masked part differs")
+		return p.print(at, Unchanged, unseenDifference(before, after))
 	}
 	return printRange(oldLines, shown, shown+trailing, Unchanged)
+}
+
+// unseenDifference says how two texts differ whose lines are shown alike.
+func unseenDifference(before, after string) string {
+	withPlainEndings := func(s string) string { return strings.TrimSuffix(strings.ReplaceAll(s, "\r", ""), "\n") }
+	switch {
+	case strings.TrimRight(before, "\r\n") == strings.TrimRight(after, "\r\n"):
+		return "only the line break at the end differs"
+	case withPlainEndings(before) == withPlainEndings(after):
+		return "only the line endings differ"
+	default:
+		return "only a masked part differs"
+	}
 }
 
 // sharedEnds returns how many bytes at each end of two texts are the same and far from any difference. Leaving them

@@ -136,6 +136,20 @@ func TestLongTextIsMaskedAcrossItsParts(t *testing.T) {
 	}
 }
 
+func TestADifferenceThatNoLineShowsIsNamed(t *testing.T) {
+	for after, want := range map[string]string{
+		`a\r\npassword=one`:     "only the line endings differ",
+		`a\r\npassword=one\r\n`: "only the line endings differ",
+		`a\npassword=one`:       "only the line break at the end differs",
+		`a\npassword=two\n`:     "only a masked part differs",
+	} {
+		got := diff(`{"a":"a\npassword=one\n"}`, `{"a":"`+after+`"}`, property.Options{})
+		if got != "~ a:\n    "+want+"\n" {
+			t.Errorf("%s:\n%s", after, got)
+		}
+	}
+}
+
 func TestAChangeLateInALongTextIsMaskedAndInContext(t *testing.T) {
 	filler := strings.Repeat("an ordinary line\n", 20000)
 	for name, form := range map[string]string{
