@@ -119,6 +119,7 @@ func (s *Scrubber) scrub(objects []*wireShownObject, changes []*wireResourceChan
 			w.Change.Before, w.Change.After = nil, nil // The prior state has them.
 		}
 		w.Change.Before, w.Change.After = s.strikeAll(w.Change.Before), s.strikeAll(w.Change.After)
+		w.concealKeys()
 	}
 }
 
@@ -145,7 +146,8 @@ func (s *Scrubber) strikeAll(value []byte) []byte {
 	if len(s.known) == 0 {
 		return value
 	}
-	return mapStrings(value, func(text string, encoded []byte) []byte {
+	isKnown := func(text string) bool { return s.known[text] }
+	return withoutCopies(value, isKnown, func(text string, encoded []byte) []byte {
 		if struck := s.Strike(text); struck != text {
 			return object.Encode(struck)
 		}

@@ -45,18 +45,15 @@ func (c *concealer) conceal(value, earlier []byte, sensitive *mask) []byte {
 }
 
 func (c *concealer) collect(value []byte) {
-	if len(value) > 0 && value[0] >= '0' && value[0] <= '9' {
-		c.secrets = append(c.secrets, string(value))
-	}
-	mapChildren(value, func(_ string, child []byte) []byte {
-		c.collect(child)
-		return child
-	})
-	var text string
-	if len(value) > len(`""`) && value[0] == '"' && json.Unmarshal(value, &text) == nil {
+	if text := spelling(value); text != "" {
 		c.secrets = append(c.secrets, text)
 	}
+	for _, child := range children(value) {
+		c.collect(child.Value)
+	}
 }
+
+func (c *concealer) hasCollected(text string) bool { return slices.Contains(c.secrets, text) }
 
 // concealCopies hides what the resource's own provider has made of the values collected so far.
 func (c *concealer) concealCopies(attributes []byte) []byte {
@@ -67,7 +64,10 @@ func (c *concealer) concealCopies(attributes []byte) []byte {
 		if !slices.Contains(copyAttributes, key) {
 			return attribute
 		}
-		return mapStrings(attribute, func(text string, encoded []byte) []byte {
+		if key == "tags_all" && !isEmpty(attribute) && isSecret(children(attributes).Get("tags")) {
+			return secretValue // It has the keys of tags among others.
+		}
+		return withoutCopies(attribute, c.hasCollected, func(text string, encoded []byte) []byte {
 			if c.isCopy(text) {
 				return secretValue
 			}
@@ -82,6 +82,44 @@ func (c *concealer) isCopy(text string) bool {
 	return slices.ContainsFunc(c.secrets, func(secret string) bool {
 		return text == secret || len(secret) >= shortest && strings.Contains(text, secret)
 	})
+}
+
+// unknownsWithoutKeys takes the keys inside each secret of after out of a plan's after_unknown, which has the same
+// shape. It still says whether any part of the secret is unknown.
+func unknownsWithoutKeys(unknown, after []byte) []byte {
+	switch {
+	case !isContainer(unknown) || !bytes.Contains(after, []byte(secretKey)):
+		return unknown
+	case !isSecret(after):
+		items := children(after)
+		return mapChildren(unknown, func(key string, child []byte) []byte {
+			return unknownsWithoutKeys(child, items.Get(key))
+		})
+	case parseMask(unknown) == nil:
+		return []byte(`{}`)
+	default:
+		return []byte(`{"` + secretText + `":true}`)
+	}
+}
+
+// pathUpToSecret cuts off the steps of a path that lie inside a secret of value.
+func pathUpToSecret(path []json.RawMessage, value []byte) []json.RawMessage {
+	for i, step := range path {
+		if isSecret(value) {
+			return path[:i]
+		}
+		value = children(value).Get(spelling(step))
+	}
+	return path
+}
+
+// concealKeys takes the keys of sensitive maps out of the fields that describe the concealed values.
+func (w *wireResourceChange) concealKeys() {
+	change := &w.Change
+	change.AfterUnknown = unknownsWithoutKeys(change.AfterUnknown, change.After)
+	for i, path := range change.ReplacePaths {
+		change.ReplacePaths[i] = pathUpToSecret(pathUpToSecret(path, change.Before), change.After)
+	}
 }
 
 // wirePathStep is one step of a path in a state file's sensitive_attributes.

@@ -54,16 +54,36 @@ func mapChildren(value []byte, change func(key string, child []byte) []byte) []b
 	return withChildren(value, items)
 }
 
-// mapStrings returns value with the JSON of each string in it changed.
-func mapStrings(value []byte, change func(text string, encoded []byte) []byte) []byte {
-	var text string
+// spelling returns the text by which a copy of a value is known: a string's content, a number's digits, or an
+// object's JSON without spaces. It is "" for a value that has nothing of its own to give away.
+func spelling(value []byte) (text string) {
 	switch {
+	case isArray(value) || isEmpty(value):
+		return ""
+	case value[0] == '"':
+		_ = json.Unmarshal(value, &text) // It was valid when it was read.
+	case value[0] == '{':
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, value)
+		text = compact.String()
+	case value[0] >= '0' && value[0] <= '9':
+		text = string(value)
+	}
+	return text
+}
+
+// withoutCopies returns value with a stand-in for each object and number whose spelling is secret, and with the JSON
+// of each string changed. An object goes whole, because its keys are as sensitive as its values.
+func withoutCopies(value []byte, isKnown func(string) bool, change func(text string, encoded []byte) []byte) []byte {
+	switch text := spelling(value); {
 	case isSecret(value):
 		return value
-	case len(value) > 0 && value[0] == '"' && json.Unmarshal(value, &text) == nil:
+	case text != "" && value[0] == '"':
 		return change(text, value)
+	case isKnown(text):
+		return secretValue
 	default:
-		return mapChildren(value, func(_ string, child []byte) []byte { return mapStrings(child, change) })
+		return mapChildren(value, func(_ string, child []byte) []byte { return withoutCopies(child, isKnown, change) })
 	}
 }
 
