@@ -1,6 +1,9 @@
 package property
 
-import "strings"
+import (
+	"encoding/hex"
+	"strings"
+)
 
 // longestToken has room for a signed one.
 const longestToken = 4 << 10
@@ -100,6 +103,39 @@ func inWebhook(s string, host word) strike {
 	from := host.to + len(path)
 	end := skipWhile(s, from, func(c byte) bool { return isWordByte(c) || isOneOf(c, "/@:") })
 	return hide(from, from+len(strings.TrimRight(s[from:end], ".:")))
+}
+
+// appendEscaped strikes the credentials in text that is escaped for a URL, such as client_secret%3D....
+func (g *guesser) appendEscaped(found []strike, first word) []strike {
+	s, from := g.text, first.from
+	if byteAt(s, from-1) == '%' {
+		from--
+	}
+	g.escapedEnd = skipWhile(s, from, func(c byte) bool { return isWordByte(c) || isOneOf(c, "%+~*!") })
+	decoded, offsets := unescape(s[from:g.escapedEnd])
+	inner := guesser{text: decoded, isProperty: g.isProperty, isDecoded: true}
+	for _, guess := range inner.appendUpTo(nil, len(decoded)) {
+		found = append(found, hide(from+offsets[guess.from], from+offsets[guess.to]))
+	}
+	return found
+}
+
+// unescape decodes a part of a URL's query. offsets has the place in s of each decoded byte, and of the end.
+func unescape(s string) (decoded string, offsets []int) {
+	var out []byte
+	for at := 0; at < len(s); at++ {
+		offsets = append(offsets, at)
+		c := s[at]
+		if c == '+' {
+			c = ' '
+		} else if c == '%' && at+2 < len(s) {
+			if escaped, err := hex.DecodeString(s[at+1 : at+3]); err == nil {
+				c, at = escaped[0], at+2
+			}
+		}
+		out = append(out, c)
+	}
+	return string(out), append(offsets, len(s))
 }
 
 // suspectParameter judges the parameters of a signed URL, whose names mean other things elsewhere.

@@ -74,9 +74,10 @@ func (g *guesser) inValue(a assignment, level suspicion) strike {
 	s := g.text
 	isBareColon := s[a.separator] == ':' && a.separator == a.key.to
 	isSpaced := a.value > a.separator+1
-	indent, beginsLine := indentOf(s, a.key.from)
-	if isBareColon && isSpaced && beginsLine && level >= named && isOneOf(byteAt(s, a.value), "|>") {
-		return blockAfter(s, a.value, indent)
+	isSpacedColon := s[a.separator] == ':' && isSpaced
+	_, beginsLine := indentOf(s, a.key.from)
+	if block, ok := blockOf(s, a); ok {
+		return block.ifHiddenBy(s, level)
 	}
 	if value, ok := inConnectionString(s, a); ok && level == password {
 		return value.ifHiddenBy(s, level)
@@ -101,8 +102,12 @@ func (g *guesser) inValue(a assignment, level suspicion) strike {
 	switch {
 	case isBareColon && resourceAddress.MatchString(g.keyOf(a)):
 		return value.ifHiddenBy(s, hinted) // random_password.db_password: Creating...
-	case isBareColon && isSpaced && (sentenceWords[given] || settings[strings.ToLower(given)]):
+	case isSpacedColon && (sentenceWords[given] || settings[strings.ToLower(given)]):
 		return strike{}
+	case isSpacedColon && (!g.isProperty || !beginsLine) && isErrorCode(given):
+		return strike{}
+	case isSpacedColon && endsQuotedName(s, a):
+		return value.ifHiddenBy(s, suspectInSentence(s, value, level, false))
 	case isBareColon && isSpaced && isVariableName(g.keyOf(a)) && !beginsLine:
 	case isBareColon && isSpaced && beginsLine && g.isProperty && level == password:
 		line, _, _ := strings.Cut(s[a.value:endOfLine(s, a.value)], " #")
@@ -123,6 +128,16 @@ func (g *guesser) inValue(a assignment, level suspicion) strike {
 		value.to-- // An error's next cause follows.
 	}
 	return value.ifHiddenBy(s, level)
+}
+
+// endsQuotedName is true of Post "https://id.example/token": and of reading "db-password":, which a cause follows.
+// A quoted key differs in that it begins a line or follows a bracket or a comma.
+func endsQuotedName(s string, a assignment) bool {
+	if !isOneOf(s[a.separator-1], `"'`) {
+		return false
+	}
+	before := strings.TrimRight(lineBefore(s, a.key.from), `\"' `)
+	return before != "" && !isOneOf(before[len(before)-1], "{[(,-\t")
 }
 
 // inConnectionString returns the value of ;Password=a b; or ;Pwd={a;b}, which neither a space nor a comma ends.

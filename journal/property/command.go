@@ -41,7 +41,7 @@ func (g *guesser) afterSpace(w word) strike {
 
 // sentenceWords follow a flag or a scheme in a sentence about it: "--password is required".
 var sentenceWords = setOf(`is was has must flag option argument or and to via on in for with cannot can requires needs
-	not authentication auth`)
+	not authentication auth planned`)
 
 // suspectFlag judges the argument after a flag such as --api-token.
 func suspectFlag(flag string) suspicion {

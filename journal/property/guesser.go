@@ -12,11 +12,15 @@ import (
 type guesser struct {
 	text       string
 	isProperty bool
-	// isDecoded is true of text that was base64, which is not decoded further.
+	// isDecoded is true of text that was encoded, which is not decoded further.
 	isDecoded bool
 	at        int
 	// secretKinds are the offsets at which the text declares a Kubernetes Secret, or nil before the search.
 	secretKinds []int
+	// escapedEnd is the end of the last text that was searched with its percent escapes decoded.
+	escapedEnd int
+	// compared is the suspicion of the attribute whose values an error last began to compare.
+	compared suspicion
 }
 
 // word is the offsets of a run of letters, digits, dots, dashes and underscores.
@@ -37,6 +41,9 @@ func (g *guesser) appendUpTo(found []strike, limit int) []strike {
 		g.at = w.to
 		if isOneOf(byteAt(s, w.to), ":=\"'\\ ") && isDataKey(s[w.from:w.to]) {
 			found = g.appendSecretData(found, w)
+		}
+		if byteAt(s, w.to) == '%' && w.from >= g.escapedEnd && !g.isDecoded {
+			found = g.appendEscaped(found, w)
 		}
 		if guess := g.credentialAt(w); !guess.isEmpty() {
 			found = append(found, guess)
@@ -80,7 +87,10 @@ func (g *guesser) credentialAt(w word) strike {
 		return inElement(s, w)
 	case '/':
 		return inWebhook(s, w)
+	case '(':
+		return g.inComparison(w)
 	case ' ':
+		g.noteComparison(w)
 		if guess := g.afterSpace(w); !guess.isEmpty() {
 			return guess
 		}
@@ -89,6 +99,27 @@ func (g *guesser) credentialAt(w word) strike {
 		return g.inAssignment(a)
 	}
 	return strike{}
+}
+
+// noteComparison notices where an error begins to compare an attribute's values, as in `.password: was A, but now B`
+// and `.password: planned value A does not match config value B`.
+func (g *guesser) noteComparison(w word) {
+	verb := g.text[w.from:w.to]
+	if verb != "was" && verb != "planned" {
+		return
+	}
+	if before, ok := strings.CutSuffix(lineBefore(g.text, w.from), ": "); ok {
+		g.compared = suspect(before[strings.LastIndexByte(before, ' ')+1:], unsuspected)
+	}
+}
+
+// inComparison strikes one of those values, which is printed as cty.StringVal("...").
+func (g *guesser) inComparison(w word) strike {
+	if g.compared == unsuspected || !strings.HasPrefix(g.text[w.from:], "cty.") {
+		return strike{}
+	}
+	value, _ := valueAt(g.text, w.from)
+	return value.ifHiddenBy(g.text, g.compared)
 }
 
 // tokenPrefixes begin the tokens of well-known services.

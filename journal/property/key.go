@@ -46,7 +46,7 @@ var roles = func() map[string]role {
 			sessionid jsessionid phpsessid`,
 		keyWord: "key keys",
 		formWord: `value values data string strings str text content contents base b pem pkcs openssh raw json
-			binary hash hashed wo encrypted encoded material header blob bytes result`,
+			binary hash hashed wo encrypted encoded material header blob bytes result v`,
 		aboutWord: `name names id ids uid arn arns ref refs reference references selector source from path paths file
 			filename dir uri url urls endpoint host hostname server address port version versions type types kind
 			mode method scheme format algorithm length size count limit ttl timeout duration lifetime validity age
@@ -155,6 +155,10 @@ func suspect(key string, around suspicion) suspicion {
 		return password
 	case meaning == credentialWord, word == "connection" && last > 0 && strings.HasPrefix(k.fromEnd(last-1), "str"):
 		return named
+	case (word == "secure" || word == "sensitive") && last > 0:
+		return named // secureValue, secureJsonData
+	case word == "variables" && (previous == "secure" || k.fromEnd(last+2) == "secure"):
+		return password // Each of them is then named, whatever its own key.
 	case meaning == keyWord:
 		return k.suspectKindOfKey(last, around)
 	case meaning == hintWord && ordinaryAfter[previous]:

@@ -2,6 +2,7 @@ package property
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -47,6 +48,25 @@ func (s suspicion) hides(value string) bool {
 	}
 }
 
+// errorWords are those of which at least one is in nearly every error code.
+var errorWords = setOf(`exception error fault failed failure invalid malformed missing required denied forbidden
+	unauthorized unauthenticated expired exceeded exhausted throttled throttling unavailable unsupported unrecognized
+	found such request conflict exists mismatch timeout refused violation
+	eacces enoent eperm econnrefused econnreset etimedout`)
+
+// isErrorCode is true of ResourceNotFoundException, PERMISSION_DENIED and invalid_grant.
+func isErrorCode(s string) bool {
+	isCodeByte := func(c byte) bool { return isLetter(c) || c == '_' || c == '.' }
+	if !consistsOf(s, isCodeByte) || looksGenerated(s) {
+		return false
+	}
+	k := splitKey(s)
+	return slices.ContainsFunc(k.words[:], func(word string) bool { return errorWords[word] })
+}
+
+// versionedName matches Orders.V2 and Shop/v1/OrderPlaced.
+var versionedName = regexp.MustCompile(`^(?:[A-Z]?[a-z]{2,})+(?:[._/-](?:(?:[A-Z]?[a-z]{2,})+|[Vv]\d\d?))+$`)
+
 // isPlainWord is true of "prod", "Prod" and "PROD".
 func isPlainWord(s string) bool {
 	return s != "" && isLetter(s[0]) && (consistsOf(s[1:], isLower) || consistsOf(s, isUpper))
@@ -82,5 +102,6 @@ func looksGenerated(value string) bool {
 		// The words of CamelCase are longer than the runs of random letters.
 		return caseChanges > 1 && lowers < 2*uppers
 	}
-	return lowers+uppers > 0 && (uppers > 0 || longestRun >= longRun || longestRun == len(value))
+	isMixed := lowers+uppers > 0 && (uppers > 0 || longestRun >= longRun || longestRun == len(value))
+	return isMixed && !versionedName.MatchString(value)
 }

@@ -81,6 +81,8 @@ func (s scope) suspectMember(parent, item *Value) suspicion {
 		return level
 	case level == named && (s.inReference || namesASecret(parent, item)):
 		return hinted
+	case isPayloadKey(item.key) && suspectType(s.typeName) >= named:
+		return certain
 	case isValueKey(item.key) || item.key == "result":
 		return max(level, suspectPair(parent, item), suspectType(s.typeName))
 	case item.key == "key" || item.key == "keyString" || item.key == "key_string":
@@ -88,6 +90,11 @@ func (s scope) suspectMember(parent, item *Value) suspicion {
 	default:
 		return level
 	}
+}
+
+// isPayloadKey is true of the members in which a stored secret, such as Vault's or Docker's, holds its values.
+func isPayloadKey(key string) bool {
+	return slices.Contains([]string{"data", "dataJson", "dataJsonWo", "data_json", "data_json_wo"}, key)
 }
 
 func isReferenceKey(key string) bool {
@@ -119,7 +126,8 @@ func suspectPair(parent, value *Value) (level suspicion) {
 
 // suspectType judges the value of a resource that is a credential, such as a generated password or an API key.
 func suspectType(typeName string) suspicion {
-	if level := suspect(typeName, unsuspected); level >= named {
+	// The slash in a type's module would make it look like an annotation.
+	if level := suspect(typeName[strings.LastIndexByte(typeName, '/')+1:], unsuspected); level >= named {
 		return level
 	}
 	return unsuspected
