@@ -112,13 +112,13 @@ func (s *Scrubber) scrub(objects []*wireShownObject, changes []*wireResourceChan
 		s.plan.add(&change{address: w.Address, deposed: w.Deposed != "", idIsSafe: !w.HasUnknownSecret, secrets: secrets})
 	}
 	for _, o := range objects {
-		o.Values = s.strikeAll(o.Values)
+		o.Values = s.strikeAttributes(o.Values)
 	}
 	for _, w := range changes {
 		if slices.Equal(w.Change.Actions, []string{noAction}) && w.Change.Importing == nil {
 			w.Change.Before, w.Change.After = nil, nil // The prior state has them.
 		}
-		w.Change.Before, w.Change.After = s.strikeAll(w.Change.Before), s.strikeAll(w.Change.After)
+		w.Change.Before, w.Change.After = s.strikeAttributes(w.Change.Before), s.strikeAttributes(w.Change.After)
 		w.concealKeys()
 	}
 }
@@ -140,6 +140,14 @@ func (s *Scrubber) Strike(text string) string {
 		return secretText
 	}
 	return s.redactor.RedactSecrets(text)
+}
+
+// strikeAttributes never takes a resource as a whole for a copy, though a sensitive value may hold all of it.
+func (s *Scrubber) strikeAttributes(attributes []byte) []byte {
+	if len(s.known) == 0 {
+		return attributes
+	}
+	return mapChildren(attributes, func(_ string, attribute []byte) []byte { return s.strikeAll(attribute) })
 }
 
 func (s *Scrubber) strikeAll(value []byte) []byte {
