@@ -88,11 +88,13 @@ func (a *app) loadWith(load loader, paths []string, spool *journal.Spool) (*repl
 		return nil, err
 	}
 	// Most of what is allocated is kept until the command ends, so collections would free
-	// little. The ballast takes no memory, as it is never touched, and puts off the first.
+	// little. The ballast takes no memory, as it is never touched, and puts off the next.
 	// Together they save a fifth of the time at 20,000 resources, for an eighth more memory.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300)
-		defer runtime.KeepAlive(make([]byte, 32<<20))
+		ballast := make([]byte, 32<<20)
+		runtime.GC()
+		runtime.KeepAlive(ballast)
 	}
 	return load(spool, opened...)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"os"
@@ -27,13 +28,15 @@ func (b bench) writeBuildOutput(lines int) string {
 	const event = `{"sequence":%d,"timestamp":1800000000,"diagnosticEvent":{"severity":"info","color":"raw",` +
 		`"urn":"urn:pulumi:dev::shop::docker-build:index:Image::api-image","ephemeral":true,` +
 		`"message":"<{%%reset%%}>#12 compiling package number %[1]d of the service<{%%reset%%}>\n"}}` + "\n"
-	var text []byte
+	// It is not built in memory, because a child's peak is never less than its parent's.
+	file := must(os.Create(filepath.Join(b.Root, "output.jsonl")))
+	defer file.Close()
+	out := bufio.NewWriter(file)
 	for i := range lines {
-		text = fmt.Appendf(text, event, i)
+		must(fmt.Fprintf(out, event, i))
 	}
-	path := filepath.Join(b.Root, "output.jsonl")
-	check(os.WriteFile(path, text, 0o600))
-	return path
+	check(out.Flush())
+	return file.Name()
 }
 
 // trickles follows 30,000 resources while an entry comes 20 times a second.

@@ -93,7 +93,7 @@ var colourTag = sync.OnceValue(func() *regexp.Regexp {
 func uncoloured(message string) string {
 	// Nearly every line of output is wrapped in this tag, and the pattern is slow.
 	const reset = "<{%reset%}>"
-	message = strings.TrimSuffix(strings.TrimPrefix(message, reset), reset)
+	message = strings.ReplaceAll(message, reset, "")
 	if strings.Contains(message, "<{%") || strings.Contains(message, "%}>") {
 		message = colourTag().ReplaceAllString(message, "")
 	}
