@@ -106,7 +106,7 @@ func (s *switcher) Interrupts() (first, second string) { return s.StopNotice, s.
 
 // MayAsk implements [tui.Deployment].
 func (s *switcher) MayAsk() bool {
-	return !s.PreviewOnly && !s.Stopping() && !isClosed(s.Changing()) && !isClosed(s.Done())
+	return !s.PreviewOnly && !s.Approved && !s.Stopping() && !isClosed(s.Changing()) && !isClosed(s.Done())
 }
 
 func (s *switcher) startFeed() {

@@ -278,3 +278,22 @@ func TestFollowingEndsWithoutAnEndEvent(t *testing.T) {
 	stacktail(script(t, "0 @0 prelude\n1 @2 summary succeeded")).want(t, 0, "succeeded after 2s")
 	stacktail(script(t, updateHeader+"export\n0 @0 pre create new=a")).want(t, 0, "a (cloud:index:Thing): creating")
 }
+
+func TestADigestShowsWhatItsStepsOnlyImply(t *testing.T) {
+	step := func(op, name, marks string) string {
+		state := fmt.Sprintf(`{"urn":%q,"custom":true,"id":"i","type":"t"`, journaltest.URN(name))
+		return fmt.Sprintf(`{"op":%q,"urn":%q,"oldState":%s%s},"newState":%[3]s},"replaceReasons":["zone"]}`,
+			op, journaltest.URN(name), state, marks)
+	}
+	digest := func(summary string, steps ...string) string {
+		return write(t, "digest.json", `{"steps":[`+strings.Join(steps, ",")+`],"changeSummary":{`+summary+`}}`)
+	}
+	preview := digest(`"replace":2`,
+		step("replace", "db", `,"pendingReplacement":true`), step("replace", "firewall", `,"delete":true`))
+	stacktail("report", preview).want(t, 0, "2 to be replaced", "Replace, deletes first (1)", "for `zone`")
+	stacktail("check", "--fail-on", "replace", preview).want(t, 1, "db", "firewall")
+
+	refresh := digest(`"delete":1,"update":1`, step("refresh", "db", ""), step("delete", "queue", ""))
+	stacktail("check", "--fail-on", "drift", refresh).want(t, 1, "fail-on-drift", "1 resource as drifted")
+	stacktail("report", refresh).want(t, 0, "not to be deleted")
+}

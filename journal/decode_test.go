@@ -174,7 +174,7 @@ func TestLimits(t *testing.T) {
 		"format version 3":                           strings.NewReader(`{"stacktail":{"version":3,"command":[]}}`),
 		"another kind":                               strings.NewReader(`{"action":"created","deployment":{"id":1}}`),
 		"1000000 resources":                          strings.NewReader(`{"deployment":{"resources":[` + strings.Repeat("{},", 1_000_002)),
-		"at line 1, it is cut off":                    strings.NewReader(`{"version":3,"deployment":{"resou`),
+		"at line 1, it is cut off":                   strings.NewReader(`{"version":3,"deployment":{"resou`),
 		"not a Pulumi journal":                       strings.NewReader("name,age\nada,36\n"),
 	} {
 		if _, err := read(r); err == nil || !strings.Contains(err.Error(), want) {

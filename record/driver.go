@@ -33,6 +33,8 @@ type Description struct {
 	Directory string
 	// PreviewOnly is true if it was only ever going to preview.
 	PreviewOnly bool
+	// Approved is true if the command says to go ahead, so that no question will come.
+	Approved bool
 	// SuppressOutputs is true if the user asked not to see the stack's outputs.
 	SuppressOutputs bool
 	// StopNotice says what the first interrupt does, and AbortWarning what a second would.

@@ -39,6 +39,8 @@ type Epoch struct {
 	closed Position
 	// ended is true if the run itself said that it was over.
 	ended bool
+	// lack is what its input leaves out, which matters only if no run follows to show it.
+	lack string
 	// hasUnplacedError is true once an error has named no step, so that what it blocks is not known.
 	hasUnplacedError bool
 	// notDestroy is the first position that shows that this is no destroy.
@@ -98,7 +100,6 @@ func (p *Epoch) Resolution() time.Duration {
 func (p *Epoch) Terms() *entry.Terms { return p.Format.Engine.Terms() }
 
 func (p *Epoch) isOpen() bool { return p.closed == never }
-
 
 // HasOperations reports whether it has any step on a resource, planned or real.
 func (p *Epoch) HasOperations() bool { return len(p.operations) > 0 }

@@ -141,9 +141,16 @@ func (j *judge) takeExit(exit *entry.Exit) {
 	}
 }
 
-// takeEndOfInput notices a run that stops between two steps, of which nothing else would tell.
+// takeEndOfInput notices a last run that leaves something out, or that stops between two steps.
 func (j *judge) takeEndOfInput() {
 	p := j.epoch
+	if p.lack != "" && !j.incomplete {
+		j.incomplete = true
+		j.reporter.add(Finding{
+			Code: IncompleteRecording, Severity: entry.Warning, What: p.lack,
+			Advice: "A recording of the same command has every step.",
+		}, foldAlways, "")
+	}
 	isTold := j.incomplete || j.hasSummary || j.hasExit || p.hasEnd || p.hasFailure || p.result.latest() != ""
 	isPending := func(op *Operation) bool { return op.Outcome == Abandoned && !op.Planned }
 	// A log that has no prelude was cut down on purpose.

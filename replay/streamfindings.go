@@ -39,6 +39,9 @@ func (rp *reporter) reportNotice(n entry.Notice) {
 		apart, subject = foldAlways, n.Reason
 	case entry.Unusable:
 		f.What, f.Advice = place+" was not used: "+n.Reason, "What is shown is without it."
+	case entry.Lacking:
+		rp.epoch.lack = n.Source + " is incomplete: " + n.Reason
+		return
 	case entry.EmptyInput:
 		f.What, f.Line = n.Source+" is empty", 0
 		f.Advice = "A command that failed while its output was redirected leaves such a file. What is shown is without it."

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"stacktail/journal/entry"
 	"stacktail/journal/plain"
 	"stacktail/replay"
 	"stacktail/replay/analysis"
@@ -96,7 +97,7 @@ func (c comparison) table(
 	names.keepEnds(widestName)
 	columns := []*column{
 		names,
-		newColumn("STEP", shown, func(pair analysis.Pair) string { return cmp.Or(pair[1], pair[0]).Name() }),
+		newColumn("STEP", shown, func(pair analysis.Pair) string { return stepOf(cmp.Or(pair[1], pair[0])) }),
 		newColumn("A", shown, func(pair analysis.Pair) string { return cmp.Or(cell(pair, 0), "-") }),
 		newColumn("B", shown, func(pair analysis.Pair) string { return cmp.Or(cell(pair, 1), "-") }),
 	}
@@ -188,4 +189,16 @@ func unlessEmpty(text string) *string {
 		return nil
 	}
 	return &text
+}
+
+// stepOf names the halves of a replacement in words that fit every engine.
+func stepOf(op *replay.Operation) string {
+	switch op.Op {
+	case entry.CreateReplacement:
+		return "create new"
+	case entry.DeleteReplaced:
+		return "delete old"
+	default:
+		return op.Name()
+	}
 }

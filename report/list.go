@@ -34,6 +34,8 @@ type Run struct {
 	Seconds float64   `json:"seconds"`
 	Result  string    `json:"result"`
 	Counts  Counts    `json:"counts"`
+	// NotRecreated counts the resources that it deleted and did not make again.
+	NotRecreated int `json:"notRecreated"`
 	// Changes are the counts in words, without what stayed as it was.
 	Changes string `json:"changes"`
 	// Error is the first one, masked and on one line.
@@ -58,7 +60,7 @@ func ListJSON(w io.Writer, runs []*Run) error {
 func List(w io.Writer, runs []*Run, width int, now time.Time) error {
 	const leastStack, leastChanges, leastError = 12, 7, 20
 	stack := newColumn("STACK", runs, func(r *Run) string { return cmp.Or(r.Stack, "-") })
-	changes := newColumn("CHANGES", runs, func(r *Run) string { return cmp.Or(marks(r.Counts), "none") })
+	changes := newColumn("CHANGES", runs, func(r *Run) string { return cmp.Or(marks(r), "none") })
 	columns := []*column{
 		newColumn("ID", runs, func(r *Run) string { return r.ID }),
 		stack,
@@ -116,11 +118,12 @@ func briefDate(t, now time.Time) string {
 }
 
 // marks writes counts with the glyphs of the screen, the gravest first: "✖1 ±1 +3".
-func marks(c Counts) string {
+func marks(r *Run) string {
+	c := r.Counts
 	counts := map[replay.Status]int{
 		replay.Failed: c.Failed, replay.Deleted: c.Deleted, replay.Retained: c.Retained, replay.Replaced: c.Replaced,
 		replay.Created: c.Created, replay.Gone: c.Gone, replay.Imported: c.Imported, replay.Updated: c.Updated,
-		replay.Renamed: c.Renamed, replay.Drifted: c.Drifted,
+		replay.Renamed: c.Renamed, replay.Drifted: c.Drifted, replay.NotRecreated: r.NotRecreated,
 	}
 	var parts []string
 	for _, status := range replay.Statuses() {

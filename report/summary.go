@@ -20,7 +20,7 @@ func Summary(w io.Writer, m replay.Moment, printed string, withOutputs bool) err
 	const mostFindings = 5
 	p := newPage(w)
 	p.conclusion(m)
-	shown := 0
+	shown, advised := 0, map[string]bool{}
 	for _, f := range m.Findings() {
 		if f.Severity == entry.Info {
 			continue
@@ -28,7 +28,8 @@ func Summary(w io.Writer, m replay.Moment, printed string, withOutputs bool) err
 		shown++
 		if shown <= mostFindings {
 			p.paragraph("", f.Severity.String()+": "+f.What)
-			if len(f.Commands) > 0 {
+			if commands := strings.Join(f.Commands, "\n"); commands != "" && !advised[commands] {
+				advised[commands] = true
 				p.advice("  ", f)
 			}
 		}

@@ -44,6 +44,8 @@ const (
 	EmptyInput
 	// Newer is a state in a version that is not known.
 	Newer
+	// Lacking is a record that shows that it leaves something out.
+	Lacking
 	// Resent is an entry that had arrived before.
 	Resent
 )
@@ -61,7 +63,7 @@ type Notice struct {
 }
 
 // IsFlaw reports whether the notice stands for text that could not be read.
-func (n *Notice) IsFlaw() bool { return n.Kind != Newer && n.Kind != Resent }
+func (n *Notice) IsFlaw() bool { return n.Kind != Newer && n.Kind != Resent && n.Kind != Lacking }
 
 // Header is the first line of a recording.
 type Header struct {

@@ -9,13 +9,14 @@ import (
 	"stacktail/journal/entry"
 	"stacktail/journal/internal/object"
 	"stacktail/journal/internal/parallel"
+	"stacktail/journal/plain"
 )
 
 // digestDocument is what `pulumi preview --json` prints, and what `pulumi up
 // --json` prints before its events. It becomes the entries of a preview.
 type digestDocument struct {
 	reader *reader
-	steps  []*entry.Entry
+	steps  []digestStep
 	// secrets are those that --show-secrets left readable.
 	secrets []string
 }
@@ -24,57 +25,24 @@ func isDigestMember(name string) bool {
 	return name == "steps" || name == "changeSummary" || name == "diagnostics"
 }
 
-type wireDigestStep struct {
-	Op             string              `json:"op"`
-	URN            string              `json:"urn"`
-	Old            *wireResource       `json:"oldState"`
-	New            *wireResource       `json:"newState"`
-	ReplaceReasons []string            `json:"replaceReasons"`
-	DetailedDiff   map[string]wireDiff `json:"detailedDiff"`
-}
-
 func (d *digestDocument) Member(name string, stream entry.Stream) (bool, error) {
 	if name != "steps" {
 		return false, nil
 	}
 	type decoded struct {
-		step    *entry.Entry
+		step    digestStep
 		secrets []string
 	}
 	newDecoder := func() func([]byte) (decoded, error) {
 		c := d.reader.shared.newReader()
 		return func(body []byte) (decoded, error) {
-			step, err := c.digestStep(body)
+			step, err := c.readDigestStep(body)
 			return decoded{step, plaintextSecrets(body)}, err
 		}
 	}
 	return true, parallel.DecodeElements(stream, newDecoder, func(one decoded) {
 		d.steps, d.secrets = append(d.steps, one.step), append(d.secrets, one.secrets...)
 	})
-}
-
-func (c *reader) digestStep(body []byte) (*entry.Entry, error) {
-	var w wireDigestStep
-	if err := json.UnmarshalOf(body, &w, json.DecodeNoCopyString()); err != nil || w.URN == "" {
-		return nil, entry.ErrMalformed
-	}
-	e := &entry.Entry{Planning: true, Instant: true, Raw: c.shared.keeper.Keep(body)}
-	acts := c.setStep(e, w.Op)
-	c.setForced(e, w.DetailedDiff, w.ReplaceReasons)
-	if !acts {
-		c.setNote(e, w.URN)
-		return e, nil
-	}
-	e.Old, e.State = c.resource(w.Old, e.Raw.At(digestOld)), c.resource(w.New, e.Raw.At(digestNew))
-	if e.Old == nil && e.State == nil {
-		e.State = c.eventResource(&wireResource{URN: w.URN, Custom: true}, entry.Raw{})
-	}
-	if e.Op == entry.Refresh {
-		e.State = cmp.Or(e.State, e.Old) // It lists a refresh as it begins, which says nothing of the outcome.
-	}
-	arrangeStates(e, w.URN, len(w.DetailedDiff) > 0)
-	e.SetSucceeded()
-	return e, c.lateError()
 }
 
 func (d *digestDocument) Finish(others object.Object) (entry.Record, error) {
@@ -90,9 +58,12 @@ func (d *digestDocument) Finish(others object.Object) (entry.Record, error) {
 	if len(d.steps) == 0 && rest.Changes == nil && rest.Duration == nil && !hasSeverity {
 		return nil, entry.ErrUnrecognised
 	}
-	entries := append([]*entry.Entry{{Kind: entry.Prelude}}, d.steps...)
+	steps := wholeSteps(d.steps)
+	restoreRefreshes(steps)
+	entries := append([]*entry.Entry{{Kind: entry.Prelude}}, steps...)
+	changes := cmp.Or(rest.Changes, new(wireChanges))
 	// It does not say how the preview ended, and a failure may have no more to show for it than one error.
-	summary := &entry.Detail{Result: entry.Succeeded, Unchanged: cmp.Or(rest.Changes, new(wireChanges)).Same}
+	summary := &entry.Detail{Result: entry.Succeeded, Unchanged: changes.Same}
 	for _, m := range rest.Diagnostics {
 		m.Message = strings.TrimPrefix(uncoloured(m.Message), m.Severity+": ")
 		message := d.reader.diagnostic(&m)
@@ -107,6 +78,10 @@ func (d *digestDocument) Finish(others object.Object) (entry.Record, error) {
 	for i, e := range entries {
 		e.Format, e.Seq = digestFormat, int64(i)
 		records = append(records, e)
+	}
+	if unnamed := unnamedDrift(steps, changes); unnamed > 0 {
+		reason := "it counts " + plain.Count(unnamed, "resource", "resources") + " as drifted without saying which"
+		records = append(records, &entry.Notice{Kind: entry.Lacking, Reason: reason})
 	}
 	return records, nil
 }

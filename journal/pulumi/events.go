@@ -38,7 +38,8 @@ type wireSummary struct {
 }
 
 type wireChanges struct {
-	Same int32 `json:"same"`
+	Same   int32 `json:"same"`
+	Update int32 `json:"update"`
 }
 
 func (w *wireEvent) step() *wireStep { return cmp.Or(w.Pre, w.Outputs, w.Failed) }

@@ -159,10 +159,10 @@ func (t *translator) endDeleteOfLive(at *objectsAt) {
 }
 
 func (t *translator) endReported(address, action, id string, failed bool) {
+	t.startApplying() // It may move objects to this address.
 	at := t.objects.at(address)
 	matches := func(step *runningStep) bool { return step.action == action && !step.isUnreported }
 	if !slices.ContainsFunc(at.running, matches) {
-		t.startApplying()
 		t.beginStep(address, action, "")
 	}
 	step := at.running[slices.IndexFunc(at.running, matches)]

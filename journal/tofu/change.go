@@ -44,6 +44,7 @@ func (w *wireResourceChange) conceal() (id identity, secrets []string) {
 		w.HasUnknownSecret = w.HasUnknownSecret || sensitive.overlaps(parseMask(change.AfterUnknown))
 		before, after := c.conceal(written, nil, sensitive), c.conceal(change.After, written, sensitive)
 		change.Before, change.After = c.concealCopies(before), c.concealCopies(after)
+		w.concealKeys()
 	}
 	change.BeforeSensitive, change.AfterSensitive = nil, nil
 	return identityOf(written, change.Before), c.secrets

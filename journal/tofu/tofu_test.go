@@ -153,7 +153,6 @@ func TestAMoveWithAnUpdateIsNotAlsoUnchanged(t *testing.T) {
 		"change":{"actions":["update"],"before":{"id":"1","size":1},"after":{"id":"1","size":2}}`)
 	holds(t, told(t, plan), "to be updated; moved to terraform_data.b", "not unchanged")
 	holds(t, told(t, stateFile(`"name":"a","instances":[{"attributes":{"id":"1"}}]`), plan, stream(`
-		apply_start terraform_data.b update 1
 		apply_complete terraform_data.b update 1
 		summary apply`)), "1 updated, 1 moved", "not unchanged")
 }
@@ -200,7 +199,6 @@ func TestFilesOutOfOrderAreNotTakenForTheOutcome(t *testing.T) {
 		error terraform_data.b it is too large`), state, plan)
 	holds(t, text, "`apply` failed", "an older state", "a plan from before the apply")
 }
-
 
 func TestAReadThatFailsLeavesNothingPending(t *testing.T) {
 	text := told(t, strings.Replace(stream(`

@@ -23,7 +23,7 @@ func Driver(command []string) (record.Job, error) { return parseInvocation(comma
 func (in invocation) Describe() record.Description {
 	return record.Description{
 		Engine: "pulumi", Title: "Pulumi", Verb: in.verb, Directory: in.cwd,
-		PreviewOnly: in.previewOnly, SuppressOutputs: in.suppressOutputs,
+		PreviewOnly: in.previewOnly, Approved: in.yes, SuppressOutputs: in.suppressOutputs,
 		StopNotice:   "Asked Pulumi to stop; it lets running operations finish",
 		AbortWarning: "A second interrupt abandons what is running and leaves it pending.",
 	}

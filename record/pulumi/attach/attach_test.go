@@ -126,7 +126,7 @@ func TestOneUpdateIsRecordedWholeOnce(t *testing.T) {
 	if first != second || len(paths) != 2 || strings.Count(read(b.directory, "calls"), "/events") != 1 {
 		t.Fatalf("the recordings are %v after:\n%s", paths, read(b.directory, "calls"))
 	}
-	if l, _ := runs.Describe(first); l.Update != "u1" || l.Started != 100_000 || l.Resolution != 4000 || l.Exit == nil {
+	if l, _ := runs.Describe(paths[1]); l.Update != "u1" || l.Started != 100_000 || l.Resolution != 4000 || l.Exit == nil {
 		t.Errorf("it is listed as %+v", l)
 	}
 }
