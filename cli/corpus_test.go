@@ -57,7 +57,8 @@ func withoutEmpties(value any) any {
 		for key, item := range v {
 			v[key] = withoutEmpties(item)
 		}
-		if maps.DeleteFunc(v, func(_ string, item any) bool { return item == nil }); len(v) == 0 {
+		maps.DeleteFunc(v, func(_ string, item any) bool { return item == nil })
+		if len(v) == 0 {
 			return nil
 		}
 	case []any:

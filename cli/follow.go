@@ -138,7 +138,8 @@ func (a *app) sources(paths []string, follow bool) (sources live.Sources, err er
 
 // follow shows a feed on the screen or, if there is none, as lines.
 func (a *app) follow(feed *live.Feed, sources live.Sources, options tui.Options) (err error) {
-	if options.Feed = feed; a.hasScreen() {
+	options.Feed = feed
+	if a.hasScreen() {
 		err = a.show(context.Background(), options)
 	} else {
 		err = a.narrate(feed, sources, options.Start)

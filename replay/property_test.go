@@ -21,7 +21,8 @@ import (
 func eachSeed(t *testing.T, test func(t *testing.T, random *rand.Rand)) {
 	t.Helper()
 	for seed := range uint64(150) {
-		if test(t, rand.New(rand.NewPCG(seed, 0))); t.Failed() {
+		test(t, rand.New(rand.NewPCG(seed, 0)))
+		if t.Failed() {
 			t.Fatalf("with seed %d", seed)
 		}
 	}
@@ -35,7 +36,8 @@ func compile(lines ...[]string) string {
 func whole(text string, closed bool) *replay.History {
 	var log journal.Log
 	_ = new(journal.Decoder).Decode(strings.NewReader(text), log.Add) // What it has read stands.
-	if log.Release(); closed {
+	log.Release()
+	if closed {
 		log.Close()
 	}
 	return replay.New(&log)
@@ -56,7 +58,8 @@ func inPieces(text string, random *rand.Rand) *replay.History {
 	}
 	pieces := readerFunc(func(p []byte) (int, error) { return source.Read(p[:min(len(p), 1+random.IntN(400))]) })
 	_ = new(journal.Decoder).Decode(pieces, func(records []journal.Record) {
-		if log.Add(records); random.IntN(3) == 0 {
+		log.Add(records)
+		if random.IntN(3) == 0 {
 			log.Release()
 		}
 		catchUp()

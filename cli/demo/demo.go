@@ -29,7 +29,8 @@ func PlayPulumi(ctx context.Context, path string, speed float64, opened func() b
 	for !opened() && err == nil && ctx.Err() == nil {
 		sleep(ctx, 10*time.Millisecond)
 	}
-	if sleep(ctx, time.Duration(float64(2*time.Second)/speed)); err != nil {
+	sleep(ctx, time.Duration(float64(2*time.Second)/speed))
+	if err != nil {
 		return err
 	}
 	// Where an open file cannot be removed, play truncates it, which is a restart too.

@@ -87,7 +87,8 @@ func (r run) resolve(inputs map[string]string) (*structpb.Struct, map[string]str
 	object, needs := &structpb.Struct{Fields: map[string]*structpb.Value{}}, map[string]string{}
 	for key, text := range inputs {
 		if name, ok := strings.CutPrefix(text, "@"); ok {
-			if needs[key], text = r.await(name).urn, r.await(name).id; text == "" {
+			needs[key], text = r.await(name).urn, r.await(name).id
+			if text == "" {
 				text = plugin.UnknownStringValue
 			}
 		}

@@ -87,7 +87,8 @@ func Typical(size int) Workload {
 func Shapes() []Workload {
 	chained := func(a action) func(int, *resource) {
 		return func(i int, r *resource) {
-			if r.action = a; i > firstOwn {
+			r.action = a
+			if i > firstOwn {
 				r.needs = []int{i - 1}
 			}
 		}
@@ -101,7 +102,8 @@ func Shapes() []Workload {
 	return []Workload{
 		Typical(40), Typical(30_000), chain, epochs, gaps, inFlight,
 		build("all need one", 30_000, func(i int, r *resource) {
-			if r.needs = []int{firstOwn}; i == firstOwn {
+			r.needs = []int{firstOwn}
+			if i == firstOwn {
 				r.needs, r.action = nil, replace
 			}
 		}),
@@ -111,13 +113,15 @@ func Shapes() []Workload {
 			}
 		}),
 		build("a destroy", 30_000, func(i int, r *resource) {
-			if chained(remove)(i, r); i > firstOwn+1 {
+			chained(remove)(i, r)
+			if i > firstOwn+1 {
 				r.needs = append(r.needs, firstOwn)
 			}
 		}),
 		build("a refresh deletes half", 30_000, func(i int, r *resource) { chained(refresh+action(i%2))(i, r) }),
 		build("a renamed parent of 10,000", 10_000, func(i int, r *resource) {
-			if r.action, r.parent = same, firstOwn; i == firstOwn {
+			r.action, r.parent = same, firstOwn
+			if i == firstOwn {
 				*r = resource{name: "group", typ: "shop:index:Group", component: true, action: rename}
 			}
 		}),

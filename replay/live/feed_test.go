@@ -51,7 +51,8 @@ func (f followed) truncate() {
 
 func (f followed) await(condition func(*replay.History) bool) {
 	for met := false; ; <-f.Changed() {
-		if f.Borrow(func(s live.State) { met = s.History.Last() >= 0 && condition(s.History) }); met {
+		f.Borrow(func(s live.State) { met = s.History.Last() >= 0 && condition(s.History) })
+		if met {
 			return
 		}
 	}

@@ -17,7 +17,7 @@ import (
 // deepest bounds the nesting that is kept. Whatever lies deeper counts as one value.
 const deepest = 32
 
-// secretID is what a recording already has in place of an ID that is a secret.
+// secretID is what a recording already has in site of an ID that is a secret.
 const secretID = "[secret]"
 
 // Table hands out stand-ins. They are counted in the order in which values are met, apart for each
@@ -27,21 +27,21 @@ type Table struct {
 	// idProperty is the property that repeats a resource's ID, or is empty.
 	idProperty string
 	redactor   *property.Redactor
-	numbers    map[placedValue]int
-	counts     map[place]int
+	numbers    map[sitedValue]int
+	counts     map[site]int
 	tokens     *jsontext.Decoder
 }
 
-// place is the hash of a resource and a path in its properties. The items of a list share one, since they move.
-type place uint64
+// site is the hash of a resource and a path in its properties. The items of a list share one, since they move.
+type site uint64
 
-// placeOfIDs is one for all resources, because others refer to an ID.
-const placeOfIDs place = 0
+// siteOfIDs is one for all resources, because others refer to an ID.
+const siteOfIDs site = 0
 
-func (p place) inside(key string) place { return place(xxh3.HashStringSeed(key, uint64(p))) }
+func (p site) inside(key string) site { return site(xxh3.HashStringSeed(key, uint64(p))) }
 
-type placedValue struct {
-	place
+type sitedValue struct {
+	site
 	hash xxh3.Uint128
 }
 
@@ -49,13 +49,13 @@ type placedValue struct {
 func NewTable(dialect *property.Dialect, idProperty string, redactor *property.Redactor) *Table {
 	return &Table{
 		dialect: dialect, idProperty: idProperty, redactor: redactor,
-		numbers: map[placedValue]int{}, counts: map[place]int{}, tokens: object.NewTokens(strings.NewReader("")),
+		numbers: map[sitedValue]int{}, counts: map[site]int{}, tokens: object.NewTokens(strings.NewReader("")),
 	}
 }
 
 // number counts a value by its identity. text is how a message would quote it.
-func (t *Table) number(at place, identity, text string) int {
-	key := placedValue{at, xxh3.HashString128(identity)}
+func (t *Table) number(at site, identity, text string) int {
+	key := sitedValue{at, xxh3.HashString128(identity)}
 	number := t.numbers[key]
 	if number == 0 {
 		number = t.counts[at] + 1
@@ -70,7 +70,7 @@ func (t *Table) ID(id string) string {
 	if id == "" || id == t.dialect.Unknown || id == secretID {
 		return id
 	}
-	return fmt.Sprintf("[id %d]", t.number(placeOfIDs, id, id))
+	return fmt.Sprintf("[id %d]", t.number(siteOfIDs, id, id))
 }
 
 // Provider replaces the ID that follows the last two colons of a reference.
@@ -86,7 +86,7 @@ func (t *Table) Provider(reference string) string {
 func (t *Table) Properties(text []byte, resource string) []byte {
 	t.tokens.Reset(bytes.NewBuffer(text), object.Lenient()...)
 	w := walk{Table: t, text: text, out: make([]byte, 0, len(text))}
-	w.value(placeOfIDs.inside(resource), 0)
+	w.value(siteOfIDs.inside(resource), 0)
 	return w.out
 }
 
@@ -96,7 +96,7 @@ type walk struct {
 	text, out []byte
 }
 
-func (w *walk) value(at place, depth int) {
+func (w *walk) value(at site, depth int) {
 	switch kind := w.tokens.PeekKind(); {
 	case kind == '{' && depth < deepest:
 		w.dictionary(at, depth)
@@ -120,7 +120,7 @@ func (w *walk) separate() {
 	}
 }
 
-func (w *walk) scalar(text []byte, at place) {
+func (w *walk) scalar(text []byte, at site) {
 	switch value := Text(text); {
 	case string(text) == "null" || value == "":
 		w.out = append(w.out, text...)
@@ -132,7 +132,7 @@ func (w *walk) scalar(text []byte, at place) {
 	}
 }
 
-func (w *walk) dictionary(at place, depth int) {
+func (w *walk) dictionary(at site, depth int) {
 	written, isSecret := len(w.out), false
 	start := w.tokens.InputOffset()
 	w.out = append(w.out, '{')
