@@ -54,6 +54,9 @@ func (d *dashboard) adopt(h *replay.History) {
 		d.stage, d.pinned = scene.NewStage(h, d.worker), h.Lookup(d.pinnedURN)
 	}
 	d.playhead.adopt(h)
+	if d.Deployment != nil && !d.Deployment.Interruptible() {
+		d.forgetInterrupts()
+	}
 }
 
 // scene is what there is to see now.
@@ -245,6 +248,16 @@ func (d *dashboard) interrupt() {
 	}
 	d.Deployment.Interrupt()
 	d.notice = first
+}
+
+// forgetInterrupts gives the footer back to the keys, once there is nothing left to stop.
+func (d *dashboard) forgetInterrupts() {
+	if first, _ := d.Deployment.Interrupts(); d.notice == first {
+		d.notice = ""
+	}
+	if d.prompt != nil && d.prompt.confirmed != nil {
+		d.prompt = nil
+	}
 }
 
 // isAsked reports whether the engine's prompt is waiting. An engine that does not ask goes on at once.

@@ -16,9 +16,10 @@ import (
 type deployment struct {
 	interrupts int
 	mayAsk     bool
+	hasEnded   bool
 }
 
-func (d *deployment) Interruptible() bool { return true }
+func (d *deployment) Interruptible() bool { return !d.hasEnded }
 func (d *deployment) Stopping() bool      { return d.interrupts > 0 }
 func (d *deployment) Interrupt()          { d.interrupts++ }
 func (d *deployment) Interrupts() (string, string) {
@@ -38,6 +39,18 @@ func TestASecondInterruptNeedsAYes(t *testing.T) {
 	}
 	if counts != "1111112" {
 		t.Errorf("the interrupts after each key were %s", counts)
+	}
+}
+
+func TestTalkOfStoppingEndsWithTheRun(t *testing.T) {
+	for keys, text := range map[string]string{"ctrl+c": "Asked it to stop", "ctrl+c ctrl+c": "Do it?"} {
+		t.Run(keys, func(t *testing.T) {
+			u, d := inTrouble(t), new(deployment)
+			u.Deployment = d
+			u.press(keys).sees(text)
+			d.hasEnded = true
+			u.resize(80, 24).sees("not "+text, "q quit")
+		})
 	}
 }
 
