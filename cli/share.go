@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stacktail/journal"
-	"stacktail/runs"
+	"stacktail/replay/live"
 )
 
 const whatACopyHolds = `It has no property value, output value, provider's ID, ciphertext or secrets provider.
@@ -41,27 +42,25 @@ func (a *app) shareCommand() *cobra.Command {
 
 func (a *app) share(path, output string) error {
 	if path == stdinArgument {
-		return errors.New("a recording is read more than once to share it, so it must be a file")
+		return errors.New("share takes a file, and not standard input")
 	}
 	if err := errors.Join(checkReadable(path), a.checkOutput(output, []string{path})); err != nil {
 		return err
 	}
-	// The copy ends where this saw the file end, so the replay has learnt every secret in it.
-	listing, err := runs.Describe(path)
+	// It is read only once, so that the replay learns every secret of a file that is still growing.
+	recording, err := os.ReadFile(path)
 	if err != nil {
-		return fmt.Errorf("%w; share takes what run, record or attach wrote", err)
+		return fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
-	h, err := a.load([]string{path}, nil)
-	if err != nil {
-		return err
-	}
-	file, err := os.Open(path)
+	h, err := live.LoadBriefly(nil, journal.Input{Name: path, Reader: bytes.NewReader(recording)})
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	if h.Epochs()[0].Header == nil {
+		return fmt.Errorf("%s: it is not a recording; share takes what run, record or attach wrote", path)
+	}
 	original := journal.Original{
-		Text: io.NewSectionReader(file, 0, listing.Size), Redactor: h.Redactor(),
+		Bytes: recording, Redactor: h.Redactor(),
 		Resource: func(urn string) string {
 			if node := h.Lookup(urn); node != nil {
 				return strconv.Itoa(int(node.ID))

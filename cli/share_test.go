@@ -177,3 +177,9 @@ func TestASharedCopyOfChangesBetweenStates(t *testing.T) {
 	outcome{stdout: read(t, shared)}.want(t, 0, "not CANARY")
 	stacktail("report", shared).want(t, 0, "1 deleted", "1 created", "1 updated", "size:")
 }
+
+func TestARecordingIsSharedAlikeHoweverItWasSaved(t *testing.T) {
+	saved := write(t, "saved.jsonl", "\ufeff"+strings.ReplaceAll(read(t, recording), "\n", "\r\n"))
+	clean := stacktail("share", recording, "-o", "-").want(t, 0, `"shared":true`)
+	same(t, "the copy", clean.stdout, stacktail("share", saved, "-o", "-").stdout)
+}

@@ -12,6 +12,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"stacktail/journal/entry"
+	"stacktail/journal/internal/frame"
 	"stacktail/journal/internal/object"
 	"stacktail/journal/internal/standin"
 	"stacktail/journal/property"
@@ -22,7 +23,7 @@ var ErrNotARecording = errors.New("only a recording can be shared")
 
 // Original is a recording that is to be shared, and what a replay of it knows.
 type Original struct {
-	Text *io.SectionReader
+	Bytes []byte
 	// Redactor masks the secrets that the recording has in the clear. [Share] teaches it every other value too.
 	Redactor *property.Redactor
 	// Resource returns the same text for all the URNs that one resource has had.
@@ -67,12 +68,11 @@ type sharedLine struct {
 
 // firstPass learns every value. It leaves the messages for later, since one may quote a value that comes after it.
 func (s *sharer) firstPass() (lines []sharedLine, err error) {
-	in := bufio.NewReader(io.NewSectionReader(s.Text, 0, s.Text.Size()))
-	for {
-		line, readErr := in.ReadBytes('\n')
-		if readErr != nil && !errors.Is(readErr, io.EOF) {
-			return nil, readErr
-		}
+	text, err := frame.Text(bytes.NewReader(s.Bytes))
+	if err != nil {
+		return nil, err
+	}
+	for line := range bytes.SplitSeq(text, []byte("\n")) {
 		line = bytes.TrimSpace(line)
 		messages := s.messages
 		shared, err := s.line(line)
@@ -84,10 +84,11 @@ func (s *sharer) firstPass() (lines []sharedLine, err error) {
 		} else {
 			lines = append(lines, sharedLine{text: shared})
 		}
-		if readErr != nil {
-			return lines, nil
-		}
 	}
+	if s.rules == nil {
+		return nil, ErrNotARecording
+	}
+	return lines, nil
 }
 
 func (s *sharer) line(line []byte) ([]byte, error) {
@@ -97,7 +98,7 @@ func (s *sharer) line(line []byte) ([]byte, error) {
 		return nil, err
 	case header != nil:
 		return s.header(header)
-	case s.rules == nil:
+	case s.rules == nil && line[0] == '{':
 		return nil, ErrNotARecording
 	case exit != nil:
 		exit.Error, exit.Lost = s.mask(exit.Error), s.mask(exit.Lost)

@@ -143,6 +143,8 @@ func describeOwn(o *replay.Overview, node *replay.Node) string {
 		return Status(o.Moment, status) + replacementDetail(o.Moment, node)
 	case replay.OldCopy:
 		return describeOldCopy(o.Moment, node, op)
+	case replay.CleanedUp:
+		return describeCleanup(o.Moment, node)
 	case replay.Updated:
 		if op.Op == entry.Other {
 			return "had the step " + op.Name()
@@ -150,6 +152,19 @@ func describeOwn(o *replay.Overview, node *replay.Node) string {
 	default:
 	}
 	return Status(o.Moment, status)
+}
+
+func describeCleanup(m replay.Moment, node *replay.Node) string {
+	copies, terms, description := 0, m.Epoch.Terms(), Status(m, replay.CleanedUp)
+	for _, op := range m.OperationsOf(node) {
+		if op.Op.Deletes() && op.Planned == m.Epoch.Preview {
+			copies++
+		}
+	}
+	if copies < 2 {
+		return description
+	}
+	return strings.Replace(description, terms.OldCopy, fmt.Sprint(copies, " ", terms.OldCopies), 1)
 }
 
 func describeOldCopy(m replay.Moment, node *replay.Node, op *replay.Operation) string {

@@ -107,3 +107,10 @@ func (g *gzipMembers) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
+
+// Text returns all the text of an input as [Scan] sees it: decompressed, in UTF-8 and without prefixes.
+func Text(r io.Reader) ([]byte, error) {
+	text := newTextReader(bufio.NewReader(r))
+	defer text.close()
+	return io.ReadAll(&unprefixed{source: bufio.NewReader(text)})
+}

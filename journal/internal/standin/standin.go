@@ -17,7 +17,7 @@ import (
 // deepest bounds the nesting that is kept. Whatever lies deeper counts as one value.
 const deepest = 32
 
-// secretID is what a recording already has in site of an ID that is a secret.
+// secretID is what a recording already has in place of an ID that is a secret.
 const secretID = "[secret]"
 
 // Table hands out stand-ins. They are counted in the order in which values are met, apart for each
