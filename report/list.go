@@ -121,9 +121,10 @@ func briefDate(t, now time.Time) string {
 func marks(r *Run) string {
 	c := r.Counts
 	counts := map[replay.Status]int{
-		replay.Failed: c.Failed, replay.Deleted: c.Deleted, replay.Retained: c.Retained, replay.Replaced: c.Replaced,
+		replay.Failed: c.Failed, replay.Deleted: c.Deleted + r.NotRecreated,
+		replay.Retained: c.Retained, replay.Replaced: c.Replaced,
 		replay.Created: c.Created, replay.Gone: c.Gone, replay.Imported: c.Imported, replay.Updated: c.Updated,
-		replay.Renamed: c.Renamed, replay.Drifted: c.Drifted, replay.NotRecreated: r.NotRecreated,
+		replay.Renamed: c.Renamed, replay.Drifted: c.Drifted,
 	}
 	var parts []string
 	for _, status := range replay.Statuses() {

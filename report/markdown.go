@@ -46,8 +46,19 @@ func Markdown(w io.Writer, m replay.Moment) error {
 	r.warnings()
 	r.time()
 	r.renames()
+	r.plannedOutputs()
 	r.whatChanged()
 	return r.Flush()
+}
+
+// plannedOutputs matters because a plan may change nothing else.
+func (r postMortem) plannedOutputs() {
+	const mostLines = 100
+	for _, at := range r.Messages() {
+		if message := r.History().Step(at).Entry.Detail; message.HoldsOutputs && r.Epoch.Preview {
+			r.block("text", plain.Lines(r.History().Mask(message.Text)), mostLines)
+		}
+	}
 }
 
 func (r postMortem) name(n *replay.Node) string { return code(n.Name(r.Position)) }

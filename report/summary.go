@@ -73,9 +73,10 @@ func (p page) conclusion(m replay.Moment) {
 }
 
 func (p page) outputs(m replay.Moment) {
-	for _, at := range m.Messages() {
+	for _, at := range slices.Backward(m.Messages()) {
 		if message := m.History().Step(at).Entry.Detail; message.HoldsOutputs {
 			p.paragraph("", m.History().Mask(message.Text))
+			break // Any before it only planned them.
 		}
 	}
 	comparison, err := entry.Compare(nil, m.StackState())

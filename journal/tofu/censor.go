@@ -19,7 +19,7 @@ func (c *censor) clean(line *wireLine) {
 	}
 	for name, output := range line.Outputs {
 		if output.Sensitive {
-			line.Outputs[name] = wireOutput{Sensitive: true}
+			line.Outputs[name] = wireOutput{Sensitive: true, Action: output.Action}
 		}
 	}
 	if line.Hook != nil && strings.HasPrefix(line.Hook.Output, "(output suppressed due to") {

@@ -112,7 +112,9 @@ func (d *document) Finish(others object.Object) (entry.Record, error) {
 		}
 		run.begin(emit, d.engine(others))
 		if d.isPlan {
-			run.takePlan(newPlan(d.changes, d.drifts), d.state.objects, string(others.Get("errored")) == "true")
+			p := newPlan(d.changes, d.drifts)
+			p.outputs = parseOutputChanges(others.Get("output_changes"))
+			run.takePlan(p, d.state.objects, string(others.Get("errored")) == "true")
 		} else {
 			run.takeState(d.state.objects)
 		}

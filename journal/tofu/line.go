@@ -106,6 +106,7 @@ func (d *wireDiagnostic) text() string {
 type wireOutput struct {
 	Sensitive bool            `json:"sensitive"`
 	Value     json.RawMessage `json:"value,omitempty"`
+	Action    string          `json:"action,omitempty"`
 }
 
 func parseLine(text []byte) (*wireLine, error) {

@@ -13,6 +13,7 @@ type plan struct {
 	drifts    []*change
 	byAddress map[string][]*change
 	unchanged int32
+	outputs   outputChanges
 	// isComplete is true if it comes from a plan file, which has attributes and leaves nothing out.
 	isComplete bool
 }

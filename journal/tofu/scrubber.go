@@ -95,7 +95,10 @@ func (s *Scrubber) Document(shown []byte) ([]byte, error) {
 	}
 	s.scrub(objects, changes)
 	*values = wireValues{Root: wireModule{Resources: objects}}
-	w.Engine, w.Variables, w.OutputChanges, w.Configuration = s.engine.terms.ID, nil, nil, nil
+	w.Engine, w.Variables, w.Configuration = s.engine.terms.ID, nil, nil
+	if w.OutputChanges != nil {
+		w.OutputChanges, _ = json.Marshal(parseOutputChanges(w.OutputChanges)) // It holds only strings.
+	}
 	return json.MarshalWithOption(&w, json.DisableHTMLEscape())
 }
 
@@ -179,7 +182,7 @@ func (s *Scrubber) Line(text []byte) (record []byte, holdsState bool, err error)
 		d.Summary, d.Detail = s.Strike(d.Summary), s.Strike(d.Detail)
 	}
 	for name, output := range line.Outputs {
-		line.Outputs[name] = wireOutput{output.Sensitive, s.strikeAll(output.Value)}
+		line.Outputs[name] = wireOutput{output.Sensitive, s.strikeAll(output.Value), output.Action}
 	}
 	record, err = json.MarshalWithOption(line, json.DisableHTMLEscape())
 	return record, bool(line.State), err

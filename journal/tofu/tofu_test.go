@@ -208,3 +208,16 @@ func TestAReadThatFailsLeavesNothingPending(t *testing.T) {
 		error NONE it cannot be parsed`), "NONE", "", 1))
 	holds(t, text, "reading failed", "it cannot be parsed", "not pending")
 }
+
+func TestAPlanNamesTheOutputsThatChange(t *testing.T) {
+	plan := strings.Replace(planFile(`"address":"terraform_data.a","name":"a","change":{"actions":["no-op"]}`),
+		`"errored"`, `"output_changes":{"kept":{"actions":["no-op"]},"url":{"actions":["create"],"after":"CANARY"}},"errored"`, 1)
+	recorded, err := tofu.OpenTofu.NewScrubber().Document([]byte(plan))
+	if err != nil {
+		t.Fatal(err)
+	}
+	holds(t, string(recorded), "not CANARY")
+	for _, text := range []string{plan, string(recorded)} {
+		holds(t, told(t, text), "url (create)", "not kept")
+	}
+}

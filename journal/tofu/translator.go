@@ -2,7 +2,6 @@ package tofu
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -85,6 +84,9 @@ func (t *translator) takePlan(p *plan, prior []stateObject, errored bool) {
 	summary := &entry.Entry{Kind: entry.Summary, Planning: true}
 	summary.Detail = &entry.Detail{Result: entry.Succeeded, Unchanged: p.unchanged}
 	entries := append([]*entry.Entry{{Kind: entry.Prelude}}, p.entries()...)
+	if message := p.outputs.message(); message != nil {
+		entries = append(entries, &entry.Entry{Kind: entry.Message, Detail: message})
+	}
 	if errored {
 		summary.Detail.Result = entry.Failed
 		incomplete := &entry.Detail{Severity: entry.Error, Text: "planning stopped at an error, so this plan is incomplete"}
@@ -283,21 +285,6 @@ func (t *translator) takeDiagnostic(d *wireDiagnostic) {
 		}
 	}
 	t.say(message)
-}
-
-func (t *translator) takeOutputs(outputs map[string]wireOutput) {
-	if !t.stream.isApplying || len(outputs) == 0 {
-		return // After a plan they have no values.
-	}
-	lines := []string{"Outputs:"}
-	for _, name := range slices.Sorted(maps.Keys(outputs)) {
-		value := string(outputs[name].Value)
-		if outputs[name].Sensitive {
-			value = secretText
-		}
-		lines = append(lines, fmt.Sprintf("  %s = %s", name, value))
-	}
-	t.say(entry.Detail{Text: strings.Join(lines, "\n"), HoldsOutputs: true})
 }
 
 func (t *translator) takeLog(line *wireLine) {
