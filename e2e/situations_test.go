@@ -187,6 +187,7 @@ var situations = []situation{
 			r.release()
 			r.awaitStopped()
 			r.terminal.Type(enter + r.answer)
+			r.continueForks()
 		},
 	},
 	{

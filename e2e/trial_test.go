@@ -178,6 +178,20 @@ func (r *trial) awaitStopped() {
 	}
 }
 
+// continueForks makes up for a race in the bare engine. A plugin that it is starting as the
+// terminal stops it is stopped too, but by then in a group of its own, which fg does not reach.
+func (r *trial) continueForks() {
+	isStopped := func(p process) bool { return strings.HasPrefix(p.state, "T") }
+	await(r.t, "the job to go on", func() bool {
+		return !slices.ContainsFunc(processesWith(r.t, r.mark), func(p process) bool { return p.pid == r.pid() && isStopped(p) })
+	})
+	for _, p := range processesWith(r.t, r.mark) {
+		if isStopped(p) && p.program == r.program {
+			_ = syscall.Kill(p.pid, syscall.SIGCONT) // It may have ended since.
+		}
+	}
+}
+
 // finish leaves the UI if that stays open, and waits until nothing can deploy any more.
 func (r *trial) finish() remains {
 	await(r.t, "every process to end", func() bool {
