@@ -37,7 +37,7 @@ func (l *Log) addEntry(e *entry.Entry) {
 	case e.Format != p.Format || p.unnumbered:
 		l.repeats = repeats{}
 		l.restart(p, e)
-	case used != nil && used.Digest.Repeats(e.Digest), used == nil && e.Seq <= p.lastShed && e.IsOutput():
+	case used != nil && used.Repeats(e), used == nil && e.Seq <= p.lastShed && e.IsOutput():
 		l.resend(p, e)
 	case used != nil, p.end != nil && e.Seq > p.end.Seq, e.Kind == entry.Prelude && p.hasPrelude:
 		l.restart(p, e)

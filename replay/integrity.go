@@ -156,7 +156,7 @@ func (vf *verifier) brokenRule(v *version) string {
 		rule = cmp.Or(rule, vf.orderRule(v, "dependency", urn))
 	}
 	if rules.ChecksEveryReference() {
-		eachDependency(&r, func(urn string) { rule = cmp.Or(rule, vf.orderRule(v, "property dependency", urn)) })
+		eachPropertyDependency(&r, func(urn string) { rule = cmp.Or(rule, vf.orderRule(v, "property dependency", urn)) })
 		rule = cmp.Or(rule, vf.orderRule(v, "deletedWith resource", r.Optional().DeletedWith))
 	}
 	if rule == "" && !r.Delete && v.home.current() != nil &&

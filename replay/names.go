@@ -94,6 +94,11 @@ func eachDependency(r *entry.Resource, yield func(urn string)) {
 	for _, urn := range r.Dependencies {
 		yield(urn)
 	}
+	eachPropertyDependency(r, yield)
+}
+
+// eachPropertyDependency may leave out a URN that is among r's dependencies too.
+func eachPropertyDependency(r *entry.Resource, yield func(urn string)) {
 	// Most property dependencies repeat a dependency, which a short search shows.
 	listed := r.Dependencies[:min(len(r.Dependencies), 8)]
 	for _, d := range r.PropertyDependencies {

@@ -107,11 +107,11 @@ func timeFrames(base, stream string) {
 	resize()
 
 	nothing := func(int) {}
-	d.time("new entry", len(rest), nothing, func(i int) {
+	appendEntry := func(i int) {
 		must(file.Write(rest[i]))
 		<-feed.Changed()
-		resize()
-	})
+	}
+	d.time("new entry", len(rest), appendEntry, func(int) { resize() })
 	sometimesSeek := func(i int) {
 		if i%10 == 0 {
 			d.seek()

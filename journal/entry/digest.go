@@ -2,7 +2,7 @@ package entry
 
 import (
 	"bytes"
-	"encoding/binary"
+	"cmp"
 
 	json "github.com/goccy/go-json"
 	"github.com/zeebo/xxh3"
@@ -10,11 +10,11 @@ import (
 
 // Digest tells a resend of a record from another record with the same number.
 // The first text is gone when the second arrives, and sorting the members of
-// every record would mean parsing it twice, so it is three checksums.
+// every record would mean parsing it twice, so it is a size and two checksums.
 type Digest struct {
-	// text covers every byte in order, and anyOrder every byte in any order.
-	text     uint32
-	anyOrder uint16
+	// text covers every byte in order. size is all that is left of them in any order.
+	text uint32
+	size uint16
 	// opening covers the names of the first two members.
 	opening uint16
 }
@@ -30,30 +30,23 @@ func DigestOf(text []byte) Digest {
 	first, rest, _ := bytes.Cut(text, []byte(":"))
 	_, rest, _ = bytes.Cut(rest, []byte(`"`))
 	second, _, _ := bytes.Cut(rest, []byte(":"))
-	return Digest{uint32(xxh3.Hash(text)), sumBytes(text), uint16(xxh3.Hash(first) + 3*xxh3.Hash(second))}
+	return Digest{uint32(xxh3.Hash(text)), uint16(len(text)), uint16(xxh3.Hash(first) + 3*xxh3.Hash(second))}
 }
 
-// Repeats reports whether two records are the same but for white space, or the same
-// bytes with their members in another order.
-func (d Digest) Repeats(other Digest) bool {
-	return d.anyOrder == other.anyOrder && (d.text == other.text || d.opening != other.opening)
+// Repeats reports whether two entries come from the same record, but for its white space or the order of its members.
+func (e *Entry) Repeats(other *Entry) bool {
+	a, b := e.Digest, other.Digest
+	if a.opening == b.opening {
+		return a == b
+	}
+	return a.size == b.size && e.Kind == other.Kind && e.Operation == other.Operation && e.Remove == other.Remove &&
+		e.subject() == other.subject()
 }
 
-// sumBytes adds eight bytes at a time, in four lanes of 16 bits that a block cannot overflow.
-func sumBytes(text []byte) (sum uint16) {
-	const lanes, block = 0x00ff00ff00ff00ff, 1024
-	for len(text) >= 8 {
-		var partial uint64
-		words := text[:min(len(text), block)&^7]
-		text = text[len(words):]
-		for ; len(words) >= 8; words = words[8:] {
-			word := binary.LittleEndian.Uint64(words)
-			partial += word&lanes + word>>8&lanes
-		}
-		sum += uint16(partial) + uint16(partial>>16) + uint16(partial>>32) + uint16(partial>>48)
+// subject is the URN of the resource that e is about, or its message.
+func (e *Entry) subject() string {
+	if r := cmp.Or(e.State, e.Old); r != nil {
+		return r.URN
 	}
-	for _, b := range text {
-		sum += uint16(b)
-	}
-	return sum
+	return cmp.Or(e.Detail, new(Detail)).Text
 }

@@ -18,7 +18,7 @@ const (
 )
 
 // restFactor keeps rebuilds for late entries, with the garbage that they leave, within a tenth of a core.
-const restFactor = 20
+const restFactor = 30
 
 // holdBack times the wait for one missing entry.
 type holdBack struct {
