@@ -30,7 +30,7 @@ func (b *elementBatch[T]) work() {
 // other cores, while this one finds where each ends. newDecoder makes a function
 // for one goroutine at a time, and take is given the results in order.
 func DecodeElements[T any](stream entry.Stream, newDecoder func() func([]byte) (T, error), take func(T)) error {
-	const batchSize = 128 << 10
+	const batchSize = 256 << 10
 	count, badLine := 0, 0
 	pipeline := Pipeline[elementBatch[T]]{
 		New:  func() *elementBatch[T] { return &elementBatch[T]{decode: newDecoder()} },
