@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,9 @@ func measure(parts []string) {
 		if run == nil {
 			log.Panicf("there is no part %q", part)
 		}
+		// A child's peak memory is never less than its parent's, so that is reset.
+		debug.FreeOSMemory()
+		check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 		fmt.Println()
 		run()
 	}
