@@ -93,8 +93,9 @@ func withhold(stream string, most int) (*os.File, [][]byte) {
 }
 
 func timeFrames(base, stream string) {
-	const samples = 500
-	file, rest := withhold(stream, samples)
+	// There are enough samples that one garbage collection does not decide the 99th percentile.
+	const samples, newEntries = 2000, 500
+	file, rest := withhold(stream, newEntries)
 	defer os.Remove(file.Name())
 	feed := live.Start(context.Background(), live.Sources{
 		Inputs: []journal.Input{{Name: base, Reader: must(os.Open(base))}}, Follow: file.Name(),

@@ -45,13 +45,15 @@ func Changes(m replay.Moment) (changes []Change) {
 		effect replay.Status
 	}
 	// There are few kinds, so only they are sorted.
-	byKind := map[kind][]Change{}
+	byKind, count := map[kind][]Change{}, 0
 	for _, node := range m.History().Nodes() {
 		if change, ok := ChangeOf(m, node); ok && node.Role.IsCounted() {
 			k := kind{change.Harm, change.Effect}
 			byKind[k] = append(byKind[k], change)
+			count++
 		}
 	}
+	changes = make([]Change, 0, count)
 	statuses := replay.Statuses()
 	for _, k := range slices.SortedFunc(maps.Keys(byKind), func(a, b kind) int {
 		return cmp.Or(cmp.Compare(b.harm, a.harm), slices.Index(statuses, a.effect)-slices.Index(statuses, b.effect))
