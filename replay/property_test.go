@@ -14,6 +14,7 @@ import (
 	"stacktail/journal"
 	"stacktail/journal/journaltest"
 	"stacktail/replay"
+	"stacktail/replay/analysis"
 	"stacktail/replay/words"
 	"stacktail/report"
 )
@@ -70,16 +71,9 @@ func inPieces(text string, random *rand.Rand) *replay.History {
 }
 
 func describe(m replay.Moment) string {
-	return describeState(
-		m,
-	) + describeFindings(
-		m.Findings(),
-	) + describeTiming(
-		m,
-	) + fmt.Sprintln(
-		words.Tally(m.Overview()),
-		m.Result(),
-	)
+	return describeState(m) +
+		describeFindings(m.Findings()) + describeTiming(m) + fmt.Sprintln(words.Tally(m.Overview()),
+		m.Result())
 }
 
 func describeAll(h *replay.History, each func(replay.Moment) string) (all []string) {
@@ -121,11 +115,8 @@ func disorder(entries []string, random *rand.Rand) []string {
 
 func TestOnlyTheEntriesMatter(t *testing.T) {
 	butResends := func(m replay.Moment) string {
-		return describeState(
-			m,
-		) + describeFindings(
-			slices.DeleteFunc(m.Findings(), func(f *replay.Finding) bool { return f.Code == replay.Resend }),
-		)
+		isResend := func(f *replay.Finding) bool { return f.Code == replay.Resend }
+		return describeState(m) + describeFindings(slices.DeleteFunc(m.Findings(), isResend))
 	}
 	eachSeed(t, func(t *testing.T, random *rand.Rand) {
 		first, second := journaltest.Generate(random, 1), journaltest.Generate(random, 100)
@@ -198,6 +189,24 @@ func FuzzReplay(f *testing.F) {
 		for _, write := range []func(io.Writer, replay.Moment) error{report.State, report.StateJSON, report.Markdown, report.PostMortemJSON, report.Trace} {
 			if err := write(io.Discard, h.At(h.Last())); err != nil {
 				t.Error(err)
+			}
+		}
+	})
+}
+
+func TestUpdatedChangesAreThoseOfTheMoment(t *testing.T) {
+	eachSeed(t, func(t *testing.T, random *rand.Rand) {
+		run := journaltest.Generate(random, 0)
+		for _, entries := range [][]string{run.Journal, run.Events} {
+			h := whole(compile([]string{run.Base}, entries), true)
+			m := h.At(0)
+			changes := analysis.Changes(m)
+			for range 40 {
+				next := h.At(max(0, min(h.Last(), m.Position+replay.Position(random.IntN(9)-3))))
+				changes, m = analysis.UpdateChanges(changes, m, next), next
+				if !slices.Equal(changes, analysis.Changes(m)) {
+					t.Fatalf("they differ at position %d", m.Position)
+				}
 			}
 		}
 	})

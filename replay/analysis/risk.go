@@ -2,9 +2,9 @@ package analysis
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
+	"stacktail/journal/entry"
 	"stacktail/replay"
 )
 
@@ -40,25 +40,53 @@ const (
 // Changes lists what the epoch has changed, or tried to, the most harmful first.
 // It leaves out what the engine leaves out of its counts.
 func Changes(m replay.Moment) (changes []Change) {
-	type kind struct {
-		harm   Harm
-		effect replay.Status
-	}
-	// There are few kinds, so only they are sorted.
-	byKind, count := map[kind][]Change{}, 0
 	for _, node := range m.History().Nodes() {
 		if change, ok := ChangeOf(m, node); ok && node.Role.IsCounted() {
-			k := kind{change.Harm, change.Effect}
-			byKind[k] = append(byKind[k], change)
-			count++
+			changes = append(changes, change)
 		}
 	}
-	changes = make([]Change, 0, count)
-	statuses := replay.Statuses()
-	for _, k := range slices.SortedFunc(maps.Keys(byKind), func(a, b kind) int {
-		return cmp.Or(cmp.Compare(b.harm, a.harm), slices.Index(statuses, a.effect)-slices.Index(statuses, b.effect))
-	}) {
-		changes = append(changes, byKind[k]...)
+	slices.SortFunc(changes, byHarm)
+	return changes
+}
+
+func byHarm(a, b Change) int {
+	switch {
+	case a.Harm != b.Harm:
+		return cmp.Compare(b.Harm, a.Harm)
+	case a.Effect == b.Effect:
+		return cmp.Compare(a.Node.ID, b.Node.ID)
+	case a.Effect.Outweighs(b.Effect):
+		return -1
+	default:
+		return 1
+	}
+}
+
+// UpdateChanges turns the [Changes] of another moment into those of m, and may reuse their memory.
+// If m is a few steps away it looks only at the resources of those steps, which keeps a frame short.
+func UpdateChanges(changes []Change, other, m replay.Moment) []Change {
+	const fewSteps = 64
+	from, to := min(other.Position, m.Position), max(other.Position, m.Position)
+	if other.Epoch != m.Epoch || to-from > fewSteps || other.Closed() || m.Closed() {
+		return Changes(m)
+	}
+	for at := from + 1; at <= to; at++ {
+		step := m.History().Step(at)
+		if kind := step.Entry.Kind; !kind.OfOperation() && kind != entry.Message {
+			return Changes(m) // It may concern any number of resources.
+		}
+		node := step.Node
+		if step.Operation != nil {
+			node = step.Operation.Node
+		}
+		if node == nil {
+			continue
+		}
+		changes = slices.DeleteFunc(changes, func(c Change) bool { return c.Node == node })
+		if change, ok := ChangeOf(m, node); ok && node.Role.IsCounted() {
+			i, _ := slices.BinarySearchFunc(changes, change, byHarm)
+			changes = slices.Insert(changes, i, change)
+		}
 	}
 	return changes
 }

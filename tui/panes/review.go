@@ -27,9 +27,14 @@ func (*Review) Title() string { return "Review" }
 
 // Destroyed lists the changes that destroy something, the gravest first.
 func (r *Review) Destroyed(s *scene.Scene) []analysis.Change {
-	if r.overview != s.Overview {
-		r.overview, r.changes = s.Overview, analysis.Changes(s.Moment)
+	switch r.overview {
+	case s.Overview:
+	case nil:
+		r.changes = analysis.Changes(s.Moment)
+	default:
+		r.changes = analysis.UpdateChanges(r.changes, r.overview.Moment, s.Moment)
 	}
+	r.overview = s.Overview
 	if i := slices.IndexFunc(r.changes, func(c analysis.Change) bool { return c.Harm == analysis.Harmless }); i >= 0 {
 		return r.changes[:i]
 	}
