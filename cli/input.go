@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -87,17 +88,21 @@ func (a *app) loadWith(load loader, paths []string, spool *journal.Spool) (*repl
 	if err != nil {
 		return nil, err
 	}
-	// Most of what is allocated is kept until the command ends, so collections would free
-	// little. The ballast takes no memory, as it is never touched, and puts off the next.
-	// Together they save a fifth of the time at 20,000 resources, for an eighth more memory.
+	collectRarely()
+	return load(spool, opened...)
+}
+
+// collectRarely suits a command that keeps most of what it allocates, so that collections would free
+// little. The ballast takes no memory, as it is never touched, and puts off the next collection.
+// Together they save a fifth of the time at 20,000 resources, for an eighth more memory.
+var collectRarely = sync.OnceFunc(func() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300)
 		ballast := make([]byte, 32<<20)
 		runtime.GC()
 		runtime.KeepAlive(ballast)
 	}
-	return load(spool, opened...)
-}
+})
 
 // momentFlags are the --epoch and --at flags.
 type momentFlags struct {

@@ -72,7 +72,8 @@ func (b bench) shapes() {
 			}
 			cells = append(cells, cell)
 		}
-		line(append(cells, slowest(frames(f.Base, f.Journal))+" / "+slowest(frames(f.Base, f.Events)))...)
+		const samples = 100
+		line(append(cells, slowest(frames(f.Base, f.Journal, samples))+" / "+slowest(frames(f.Base, f.Events, samples)))...)
 	}
 }
 
@@ -103,7 +104,7 @@ func (b bench) recording() {
 		name  string
 		skip  bool
 		pairs int
-	}{{"Default settings", false, 5}, {"With `PULUMI_SKIP_CHECKPOINTS`", true, 15}} {
+	}{{"Default settings", false, 3}, {"With `PULUMI_SKIP_CHECKPOINTS`", true, 15}} {
 		// The order turns round in each pair, so that a drift of the machine falls on both.
 		var costs [2][]cost
 		for i := range 2 * mode.pairs {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -32,8 +33,8 @@ type timing struct {
 	P99   time.Duration
 }
 
-func frames(base, stream string) (timings []timing) {
-	child := exec.Command(must(os.Executable()), framesCommand, base, stream)
+func frames(base, stream string, samples int) (timings []timing) {
+	child := exec.Command(must(os.Executable()), framesCommand, base, stream, strconv.Itoa(samples))
 	check(json.Unmarshal([]byte(must(rig.Output(child))), &timings))
 	return timings
 }
@@ -92,10 +93,8 @@ func withhold(stream string, most int) (*os.File, [][]byte) {
 	return file, rest
 }
 
-func timeFrames(base, stream string) {
-	// There are enough samples that one garbage collection does not decide the 99th percentile.
-	const samples, newEntries = 2000, 500
-	file, rest := withhold(stream, newEntries)
+func timeFrames(base, stream string, samples int) {
+	file, rest := withhold(stream, samples/20)
 	defer os.Remove(file.Name())
 	feed := live.Start(context.Background(), live.Sources{
 		Inputs: []journal.Input{{Name: base, Reader: must(os.Open(base))}}, Follow: file.Name(),

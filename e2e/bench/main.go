@@ -32,7 +32,7 @@ func main() {
 	case len(args) == 0:
 		measure([]string{"peers", "screen", "floods", "shapes", "recording", "tofu"})
 	case args[0] == framesCommand:
-		timeFrames(args[1], args[2])
+		timeFrames(args[1], args[2], must(strconv.Atoi(args[3])))
 	case args[0] == "write":
 		for i, w := range append([]workload.Workload{workload.Typical(typicalSize)}, workload.Shapes()...) {
 			fmt.Println(filepath.Dir(write(w, filepath.Join(args[1], strconv.Itoa(i))).Base), w.Name)

@@ -21,7 +21,8 @@ func (b bench) screen() {
 	refresh := must(time.ParseDuration(strings.TrimSpace(printed)))
 	heading("Input to finished frame", "99th percentile, ms",
 		"Against the peer's refresh of "+milliseconds(refresh)+" ms")
-	for _, t := range frames(f.Base, f.Journal) {
+	const samples = 2000 // Enough that one garbage collection does not decide the 99th percentile.
+	for _, t := range frames(f.Base, f.Journal, samples) {
 		line(t.Input, milliseconds(t.P99), fmt.Sprintf("%.0f×", refresh.Seconds()/t.P99.Seconds()))
 	}
 	fmt.Println()

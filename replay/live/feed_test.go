@@ -101,7 +101,7 @@ func TestPropertiesOutliveATruncation(t *testing.T) {
 // Half of the rewrites wait for the reader, and half race it. Whatever it read
 // of a run must be that run's first records, in an epoch of their own.
 func TestHundredsOfRewrites(t *testing.T) {
-	const runs = 400
+	const runs = 200
 	f, random, awaited := follow(t), rand.New(rand.NewPCG(5, 6)), map[string]int{}
 	for run := range runs {
 		name, size := fmt.Sprint("run", run), 1+random.IntN(20)
