@@ -92,14 +92,17 @@ func Start(ctx context.Context, sources Sources) *Feed {
 
 // Load replays the whole of the inputs. spool is nil if no property will be looked at.
 func Load(spool *journal.Spool, inputs ...journal.Input) (*replay.History, error) {
-	state := start(context.Background(), Sources{Inputs: inputs, Size: math.MaxInt64}, spool).Wait()
-	return state.History, state.Err
+	return load(spool, inputs, journal.MostOutputLines)
 }
 
 // LoadBriefly is [Load] for those who ask only how the runs ended. Where there is
 // very much output, it keeps little more than a post-mortem quotes.
 func LoadBriefly(spool *journal.Spool, inputs ...journal.Input) (*replay.History, error) {
 	const outputLines = 40_000
+	return load(spool, inputs, outputLines)
+}
+
+func load(spool *journal.Spool, inputs []journal.Input, outputLines int) (*replay.History, error) {
 	sources := Sources{Inputs: inputs, Size: math.MaxInt64, outputLines: outputLines}
 	state := start(context.Background(), sources, spool).Wait()
 	return state.History, state.Err
