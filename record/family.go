@@ -23,6 +23,16 @@ type family struct {
 type processInfo struct {
 	parent, group int
 	args          []string
+	// forked is true until it runs a program of its own. Until then it has its parent's arguments.
+	forked bool
+}
+
+// member is a process that has the marks.
+type member struct {
+	pid    int
+	forked bool
+	// lineage is the process and its ancestors.
+	lineage []int
 }
 
 func newFamily(command []string, scratch string) family {
@@ -41,9 +51,8 @@ func newFamily(command []string, scratch string) family {
 }
 
 // members lists the processes that have the marks, the innermost first.
-func (f family) members() (pids []int) {
+func (f family) members() (found []member) {
 	all := listProcesses()
-	depths := map[int]int{}
 	for pid, p := range all {
 		lacks := func(mark string) bool { return !slices.Contains(p.args, mark) }
 		if pid == os.Getpid() || slices.ContainsFunc(f.marks, lacks) {
@@ -53,11 +62,11 @@ func (f family) members() (pids []int) {
 		// What a plugin runs is in the plugin's group, and may well have common arguments.
 		related := p.group == f.root || p.group == all[f.root].group && slices.Contains(lineage, f.root)
 		if f.unique || related {
-			pids, depths[pid] = append(pids, pid), len(lineage)
+			found = append(found, member{pid: pid, forked: p.forked, lineage: lineage})
 		}
 	}
-	slices.SortFunc(pids, func(a, b int) int { return cmp.Compare(depths[b], depths[a]) })
-	return pids
+	slices.SortFunc(found, func(a, b member) int { return cmp.Compare(len(b.lineage), len(a.lineage)) })
+	return found
 }
 
 // lineageOf lists a process and its ancestors.

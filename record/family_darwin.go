@@ -7,12 +7,20 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// flagRanAProgram is the kernel's P_EXEC.
+const flagRanAProgram = 0x4000
+
 func listProcesses() map[int]processInfo {
 	all := map[int]processInfo{}
 	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	for _, p := range processes {
 		pid := int(p.Proc.P_pid)
-		all[pid] = processInfo{parent: int(p.Eproc.Ppid), group: int(p.Eproc.Pgid), args: argumentsOf(pid)}
+		all[pid] = processInfo{
+			parent: int(p.Eproc.Ppid),
+			group:  int(p.Eproc.Pgid),
+			args:   argumentsOf(pid),
+			forked: p.Proc.P_flag&flagRanAProgram == 0,
+		}
 	}
 	return all
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"time"
 )
 
@@ -154,20 +155,33 @@ func (s *Session) forget(p *Process) {
 
 // signal reaches the engine itself. A launcher might die of it, drop it, or pass it on as a second.
 func (p *Process) signal(sig os.Signal) {
-	for _, pid := range p.family.members() {
-		if pid == p.family.root {
-			break
+	members := p.family.members()
+	reached := p.signalInnermost(members, sig)
+	// If that was a launcher after all, one of its subshells may be about to start the engine.
+	for _, m := range members {
+		if m.forked && slices.Contains(m.lineage, reached) {
+			_ = signalProcess(m.pid, sig) // It may have just ended.
+		}
+	}
+}
+
+// signalInnermost passes over forks, and returns the process that it signalled, or a group as a negative number.
+func (p *Process) signalInnermost(members []member, sig os.Signal) (reached int) {
+	for _, m := range members {
+		if m.forked || m.pid == p.family.root {
+			continue
 		}
 		// One that is another user's is left to the launcher that started it.
-		if err := signalProcess(pid, sig); !errors.Is(err, os.ErrPermission) {
-			return
+		if err := signalProcess(m.pid, sig); !errors.Is(err, os.ErrPermission) {
+			return m.pid
 		}
 	}
-	target := p.family.root
+	reached = p.family.root
 	if p.line != nil {
-		target = -target // The root is only the keeper, so its group stands for the engine.
+		reached = -reached // The root is only the keeper, so its group stands for the engine.
 	}
-	_ = signalProcess(target, sig) // It may have just ended.
+	_ = signalProcess(reached, sig) // It may have just ended.
+	return reached
 }
 
 // Wait returns the exit status, and the time of the end by the recording's clock.

@@ -175,6 +175,42 @@ func TestOneRequestReachesTheEngineOnce(t *testing.T) {
 	}
 }
 
+// A fork has its parent's arguments until it runs a program, and so looks like an engine behind a launcher.
+func TestAForkIsNotTakenForTheEngine(t *testing.T) {
+	const idle = `until [ -e gate ]; do sleep 0.02; done`
+	const fork = `(: > forked; ` + idle + `) & until [ -e forked ]; do sleep 0.02; done; `
+	s := newSession(t, func(s *record.Session) (record.Outcome, error) {
+		s.NoteChange()
+		return finish(s.Start(engine(s, fork+heldScript)))
+	})
+	inBackground(s, nil)
+	awaitFile(t, "held")
+	s.Interrupt()
+	awaitFile(t, "signals")
+	openGate(t)
+	if exit := exitOf(t, s); exit.Status != 0 || contents("signals") != "INT\n" {
+		t.Errorf("%+v, after %q", exit, contents("signals"))
+	}
+}
+
+func TestALaunchersSubshellStopsBeforeItStartsTheEngine(t *testing.T) {
+	s := newSession(t, func(s *record.Session) (record.Outcome, error) {
+		cmd := engine(s, "echo deployed > deployed")
+		const launcher = `(echo yes > held; until [ -e gate ]; do sleep 0.02; done; sh engine "$@"); exit`
+		err := os.WriteFile("launcher", []byte("#!/bin/sh\n"+launcher), 0o700)
+		if err != nil {
+			return record.Outcome{}, err
+		}
+		return finish(s.Start(cmd))
+	})
+	inBackground(s, nil)
+	awaitFile(t, "held")
+	signalSelf(t, syscall.SIGTERM)
+	if exit := exitOf(t, s); exit.Status != 143 || contents("deployed") != "" {
+		t.Errorf("%+v, and the engine left %q", exit, contents("deployed"))
+	}
+}
+
 func TestTheEngineIsAwaitedWhenItsLauncherDies(t *testing.T) {
 	s := newSession(t, held)
 	newTerminal(t).run(s)
