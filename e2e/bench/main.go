@@ -1,8 +1,8 @@
 // Bench measures stacktail beside Pulumi, and prints Markdown.
 //
-//	go run ./bench [peers] [screen] [shapes] [recording] [tofu]
+//	go run ./bench [peers] [screen] [details] [floods] [shapes] [recording] [tofu]
 //
-// With no argument it runs all five. "write DIRECTORY" only writes the workloads.
+// With no argument it runs them all. "write DIRECTORY" only writes the workloads.
 package main
 
 import (
@@ -30,9 +30,11 @@ type bench struct{ *rig.Stack }
 func main() {
 	switch args := os.Args[1:]; {
 	case len(args) == 0:
-		measure([]string{"peers", "screen", "floods", "shapes", "recording", "tofu"})
+		measure([]string{"peers", "screen", "details", "floods", "shapes", "recording", "tofu"})
 	case args[0] == framesCommand:
 		timeFrames(args[1], args[2], must(strconv.Atoi(args[3])))
+	case args[0] == selectionsCommand:
+		timeSelections(args[1], args[2])
 	case args[0] == "write":
 		for i, w := range append([]workload.Workload{workload.Typical(typicalSize)}, workload.Shapes()...) {
 			fmt.Println(filepath.Dir(write(w, filepath.Join(args[1], strconv.Itoa(i))).Base), w.Name)
@@ -48,7 +50,7 @@ func measure(parts []string) {
 	b := bench{must(must(rig.Build(rig.Pulumi, rig.Plugin, rig.Peer)).NewStack(root))}
 	for _, part := range parts {
 		run := map[string]func(){
-			"peers": b.peers, "screen": b.screen, "floods": b.floods, "shapes": b.shapes,
+			"peers": b.peers, "screen": b.screen, "details": b.details, "floods": b.floods, "shapes": b.shapes,
 			"recording": b.recording, "tofu": b.tofu,
 		}[part]
 		if run == nil {
