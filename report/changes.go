@@ -120,7 +120,7 @@ func (r postMortem) diffLines(op *replay.Operation) (lines []string, err error) 
 		before, after = comparison.OldOutputs, comparison.NewOutputs
 	}
 	size, left := 0, 0
-	for line := range comparison.View(property.Options{Redactor: r.History().Redactor()}).DiffSeq(before, after) {
+	for line := range comparison.View(property.Options{Redactor: r.History().Redactor()}).Diff(before, after) {
 		if size > mostBytes {
 			left++
 			continue

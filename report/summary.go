@@ -83,7 +83,8 @@ func (p page) outputs(m replay.Moment) {
 	if err != nil {
 		p.line("The outputs cannot be read: ", err.Error())
 	}
-	if _, lines := comparison.Show(property.Options{Redactor: m.History().Redactor()}); len(lines) > 0 {
+	view := comparison.View(property.Options{Redactor: m.History().Redactor()})
+	if lines := slices.Collect(view.Show(comparison.NewOutputs)); len(lines) > 0 {
 		p.line("Outputs:")
 		for _, line := range lines {
 			p.line(strings.Repeat("  ", line.Depth+1), line.Text)

@@ -108,6 +108,10 @@ func (d *dashboard) picture() picture {
 	// A smaller screen has only its header, its footer and one pane.
 	const withBars = 10
 	s := d.scene()
+	// A selection that follows the run moves on too soon for reading ahead to pay.
+	if d.pinned != nil || d.playhead.live && !s.IsUnfolding() {
+		s.Neighbours = d.resources.Neighbours(s)
+	}
 	p, body := picture{lines: map[int]draw.Line{}}, draw.Rect{Y: 1, Width: d.width, Height: d.height - 2}
 	d.targets = d.targets[:0]
 	if d.height >= withBars {

@@ -2,9 +2,19 @@ package entry
 
 import (
 	"cmp"
+	"errors"
+	"iter"
+	"sync"
 
 	"stacktail/journal/property"
 )
+
+// Locator is an [Engine] whose records hold properties just as they are shown. A record is then crossed
+// only once, which is several times quicker than to cut the properties out of it.
+type Locator interface {
+	// Locate returns the inputs and outputs of the resource at a part of a record.
+	Locate(record *property.Value, part Part) (inputs, outputs *property.Value)
+}
 
 // Comparison holds two states of a resource, ready to be shown with their secrets masked.
 type Comparison struct {
@@ -15,12 +25,20 @@ type Comparison struct {
 
 // Compare reads the properties of two states, either of which may be nil.
 func Compare(before, after *Resource) (c Comparison, err error) {
+	// From this size, a record takes far longer to read than a goroutine does to start.
+	const large = 256 << 10
 	c.resourceType = cmp.Or(after, before, new(Resource)).Type
-	if c.OldInputs, c.OldOutputs, err = before.values(); err != nil {
-		return c, err
+	var oldErr error
+	var reading sync.WaitGroup
+	readOld := func() { c.OldInputs, c.OldOutputs, oldErr = before.values() }
+	if before != nil && before.Raw.Size() >= large {
+		reading.Go(readOld)
+	} else {
+		readOld()
 	}
 	c.NewInputs, c.NewOutputs, err = after.values()
-	return c, err
+	reading.Wait()
+	return c, cmp.Or(oldErr, err)
 }
 
 func (r *Resource) values() (inputs, outputs *property.Value, err error) {
@@ -28,8 +46,35 @@ func (r *Resource) values() (inputs, outputs *property.Value, err error) {
 		return nil, nil, nil
 	}
 	engine := r.Raw.keeper.Engine
-	inputText, outputText, err := engine.Properties(r)
-	return engine.Dialect().Parse(inputText), engine.Dialect().Parse(outputText), err
+	locator, canLocate := engine.(Locator)
+	if !canLocate {
+		inputText, outputText, err := engine.Properties(r)
+		return engine.Dialect().Adopt(inputText), engine.Dialect().Adopt(outputText), err
+	}
+	record, err := r.Raw.value()
+	if err != nil {
+		return nil, nil, err
+	}
+	inputs, outputs = locator.Locate(record, r.Raw.Part)
+	if later := r.Optional().OutputsFrom; later != nil {
+		_, outputs, err = later.values()
+	}
+	return inputs, outputs, err
+}
+
+var errUnreadable = errors.New("its record is malformed, or nested too deeply")
+
+// value reads the whole record.
+func (r Raw) value() (*property.Value, error) {
+	text, err := r.Record(nil)
+	if err != nil {
+		return nil, err
+	}
+	record := r.keeper.Engine.Dialect().Adopt(text)
+	if record == nil {
+		return nil, errUnreadable
+	}
+	return record, nil
 }
 
 func (c Comparison) all() []*property.Value {
@@ -42,21 +87,13 @@ func (c Comparison) View(options property.Options) *property.View {
 	return property.NewView(options, c.all()...)
 }
 
-// Show lists the properties of the later state.
-func (c Comparison) Show(options property.Options) (inputs, outputs []property.Line) {
-	view := c.View(options)
-	return view.Show(c.NewInputs), view.Show(c.NewOutputs)
-}
-
 // ShowEntry lists every field of e. What is secret in either state is masked in it too.
-func (c Comparison) ShowEntry(e *Entry, options property.Options) ([]property.Line, error) {
-	if !e.Raw.Exists() {
-		return nil, nil
-	}
-	text, err := e.Raw.Record(nil)
-	if err != nil {
-		return nil, err
+func (c Comparison) ShowEntry(e *Entry, options property.Options) (iter.Seq[property.Line], error) {
+	var record *property.Value
+	var err error
+	if e.Raw.Exists() {
+		record, err = e.Raw.value()
 	}
 	options.Type = c.resourceType
-	return property.ShowRecord(options, e.Format.Engine.Dialect().Parse(text), c.all()...), nil
+	return property.ShowRecord(options, record, c.all()...), err
 }

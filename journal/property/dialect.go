@@ -1,5 +1,7 @@
 package property
 
+import "unsafe"
+
 // Dialect is how one engine marks values inside JSON. A mark that is left empty is one that the engine lacks.
 type Dialect struct {
 	// A secret is an object whose member SecretKey is the string SecretSignature.
@@ -28,6 +30,12 @@ type Dialect struct {
 
 // Parse returns nil unless source has the structure of one JSON value. The value keeps no reference to source.
 func (d *Dialect) Parse(source []byte) *Value { return d.parse(string(source)) }
+
+// Adopt is [Dialect.Parse] for a source that will never be changed again, which spares a copy of it.
+func (d *Dialect) Adopt(source []byte) *Value { return d.parse(frozen(source)) }
+
+// frozen returns bytes that will never change as a string. For a resource of 7 MB, each copy takes a third of a frame.
+func frozen(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 func (d *Dialect) parse(source string) *Value {
 	doc := &document{dialect: d, source: source}

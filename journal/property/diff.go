@@ -2,7 +2,6 @@ package property
 
 import (
 	"iter"
-	"slices"
 	"strings"
 )
 
@@ -13,10 +12,8 @@ const (
 )
 
 // Diff lists what differs between two sets of properties, each under its parents.
-func (w *View) Diff(before, after *Value) []Line { return slices.Collect(w.DiffSeq(before, after)) }
-
-// DiffSeq is [View.Diff], parsing and masking no more than the lines that are read need.
-func (w *View) DiffSeq(before, after *Value) iter.Seq[Line] {
+// It parses and masks no more than the lines that are read need.
+func (w *View) Diff(before, after *Value) iter.Seq[Line] {
 	before, after = asProperties(before), asProperties(after)
 	return func(yield func(Line) bool) {
 		p := printer{w, yield}

@@ -1,6 +1,7 @@
 package property
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-json/jsontext"
@@ -15,12 +16,14 @@ const (
 )
 
 // document is JSON text whose values are found by skipping over them. A decoder would build them all, which
-// takes many frames for a resource of megabytes; see BenchmarkFirstScreen.
+// takes many frames for a resource of megabytes; see BenchmarkFirstScreen. Only its first crossing changes it.
 type document struct {
 	dialect *Dialect
 	source  string
 	// ends maps the start of each large value to its end, so that going a level deeper does not cross it again.
 	ends map[int]int
+	// signatures are the offsets of the strings that mark secrets, in ascending order.
+	signatures []int
 }
 
 func (d *document) byteAt(at int) byte { return byteAt(d.source, at) }
@@ -34,7 +37,7 @@ func (d *document) skipSpace(at int) int {
 
 // value returns the value between two offsets, with none of its items read.
 func (d *document) value(start, end int) *Value {
-	v := &Value{doc: d, source: d.source[start:end], unread: start + 1}
+	v := &Value{doc: d, source: d.source[start:end], start: start, unread: start + 1}
 	switch v.source[0] {
 	case '"':
 		v.kind = text
@@ -58,6 +61,7 @@ func (d *document) endOfValue(start, depth int) (end int) {
 	switch d.byteAt(start) {
 	case '"':
 		end = d.endOfString(start)
+		d.noteSignature(start, end)
 	case '[':
 		end = d.endOfItems(start, ']', depth)
 	case '{':
@@ -72,6 +76,21 @@ func (d *document) endOfValue(start, depth int) (end int) {
 		d.ends[start] = end
 	}
 	return end
+}
+
+func (d *document) noteSignature(start, end int) {
+	if end == malformed || d.source[start+1:end-1] != d.dialect.SecretSignature {
+		return
+	}
+	if count := len(d.signatures); count == 0 || d.signatures[count-1] < start {
+		d.signatures = append(d.signatures, start)
+	}
+}
+
+// hasSignature reports whether a string between two offsets marks a secret.
+func (d *document) hasSignature(start, end int) bool {
+	next, _ := slices.BinarySearch(d.signatures, start)
+	return next < len(d.signatures) && d.signatures[next] < end
 }
 
 func (d *document) endOfString(start int) int {
@@ -150,9 +169,9 @@ func unquote(quoted string) string {
 	if !strings.Contains(inner, `\`) {
 		return inner
 	}
-	out, err := jsontext.AppendUnquote(make([]byte, 0, len(inner)), []byte(quoted))
+	out, err := jsontext.AppendUnquote(make([]byte, 0, len(inner)), quoted)
 	if err == nil {
-		return string(out)
+		return frozen(out)
 	}
 	// A decoder can be told to put up with invalid UTF-8. Anything worse is shown as it was written.
 	token, err := jsontext.NewDecoder(strings.NewReader(quoted), jsontext.AllowInvalidUTF8(true)).ReadToken()

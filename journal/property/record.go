@@ -7,12 +7,7 @@ import (
 
 // ShowRecord lists a whole entry or event. The states in it share their
 // secrets with each other and with related, the resource's other versions.
-func ShowRecord(options Options, record *Value, related ...*Value) []Line {
-	return slices.Collect(ShowRecordSeq(options, record, related...))
-}
-
-// ShowRecordSeq is [ShowRecord], doing no more work than the lines that are read need.
-func ShowRecordSeq(options Options, record *Value, related ...*Value) iter.Seq[Line] {
+func ShowRecord(options Options, record *Value, related ...*Value) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		view := NewView(options, slices.Concat(related, record.propertySets())...)
 		if record.isContainer() {

@@ -76,7 +76,7 @@ type secretPaths struct {
 }
 
 func (p *secretPaths) add(v *Value) (found bool) {
-	if !v.hasItems() || !v.mayHoldSecret() {
+	if !v.hasItems() || !v.doc.hasSignature(v.start, v.start+len(v.source)) {
 		return false
 	}
 	if v.isSecret() {

@@ -34,7 +34,7 @@ func BenchmarkFirstScreen(b *testing.B) {
 			text := []byte(source)
 			for b.Loop() {
 				v := dialect.Parse(text)
-				firstLines(property.NewView(property.Options{}, v).ShowSeq(v), screen)
+				firstLines(property.NewView(property.Options{}, v).Show(v), screen)
 			}
 		})
 		for name, changed := range map[string]string{
@@ -45,7 +45,7 @@ func BenchmarkFirstScreen(b *testing.B) {
 				old, current := []byte(source), []byte(changed)
 				for b.Loop() {
 					before, after := dialect.Parse(old), dialect.Parse(current)
-					firstLines(property.NewView(property.Options{}, before, after).DiffSeq(before, after), screen)
+					firstLines(property.NewView(property.Options{}, before, after).Diff(before, after), screen)
 				}
 			})
 		}

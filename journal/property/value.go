@@ -25,13 +25,16 @@ const (
 const mostFields = 64
 
 // Value is a JSON value that keeps the order of members and the spelling of numbers. A nil *Value is an absent
-// one. It is parsed as far as it is read, so only one goroutine may use it at a time.
+// one. It is parsed as far as it is read, so only one goroutine may use it at a time. Two values
+// may be used side by side if neither is inside the other.
 type Value struct {
 	doc  *document
 	kind kind
 	// key is the value's name in the dictionary that holds it.
 	key    string
 	source string
+	// start is the offset of source in the document.
+	start int
 	// decoded is a string's text, once it has been asked for.
 	decoded string
 	// inner is the document that a string holds, once it has been found.
@@ -109,6 +112,16 @@ func (v *Value) member(key string) *Value {
 		}
 	}
 	return nil
+}
+
+// Field returns the member of a record that a decoder would put in a field of that name, or nil.
+func (v *Value) Field(name string) (found *Value) {
+	for _, item := range v.all() {
+		if strings.EqualFold(item.key, name) {
+			found = item
+		}
+	}
+	return found
 }
 
 func (v *Value) is(k kind) bool { return v != nil && v.kind == k }

@@ -2,7 +2,6 @@ package property
 
 import (
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -76,11 +75,8 @@ func NewView(options Options, versions ...*Value) *View {
 	return &View{options: options, secrets: secrets, content: content, names: names}
 }
 
-// Show lists the members of v.
-func (w *View) Show(v *Value) []Line { return slices.Collect(w.ShowSeq(v)) }
-
-// ShowSeq is [View.Show], parsing and masking no more than the lines that are read need.
-func (w *View) ShowSeq(v *Value) iter.Seq[Line] {
+// Show lists the members of v. It parses and masks no more than the lines that are read need.
+func (w *View) Show(v *Value) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		p := printer{w, yield}
 		if v.isSecret() || v != nil && w.secrets.here {

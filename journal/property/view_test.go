@@ -26,9 +26,9 @@ func secret(plaintext string) string {
 	return fmt.Sprintf(`{"$mark":"marked-secret","clear":%q}`, plaintext)
 }
 
-func render(lines []property.Line) string {
+func render(lines iter.Seq[property.Line]) string {
 	var out strings.Builder
-	for _, line := range lines {
+	for line := range lines {
 		fmt.Fprintf(&out, "%s %s%s\n", line.Mark, strings.Repeat("  ", line.Depth), line.Text)
 	}
 	return out.String()
@@ -105,11 +105,11 @@ func TestSequencesStopWhereTheirReaderDoes(t *testing.T) {
 	before := parse(`{"a":[1,2],"b":"1\n2\n3\n4\n5\n6\n7\n8","c":"{\"d\":1}","e":[1],"f":{"g":"x\ny"}}`)
 	after := parse(`{"a":[2,3],"b":"0\n2\n3\n4\n5\n6\n7\n9","c":"{\"d\":2}","e":"x\ny"}`)
 	view := property.NewView(property.Options{}, before, after)
-	for _, lines := range []iter.Seq[property.Line]{view.DiffSeq(before, after), view.ShowSeq(before)} {
+	for _, lines := range []iter.Seq[property.Line]{view.Diff(before, after), view.Show(before)} {
 		all := slices.Collect(lines)
 		for count := 1; count <= len(all); count++ {
 			if got := firstLines(lines, count); !slices.Equal(got, all[:count]) {
-				t.Errorf("the first %d lines are\n%s", count, render(got))
+				t.Errorf("the first %d lines are\n%s", count, render(slices.Values(got)))
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package panes
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,21 +51,34 @@ func (d *Details) Compose(s *scene.Scene, c *Content) {
 	}
 	st.waitsFor()
 	st.children()
-	d.properties.age()
-	hasChanges := st.changes(&d.properties)
+	properties, isState := d.readProperties(s, c.Width)
+	if !isState {
+		c.addBlock(properties)
+	}
 	if !s.Status(node).Urgent() {
 		st.output()
 	}
 	st.instances()
 	st.renames()
 	st.pastChanges()
-	if !hasChanges {
-		st.values(&d.properties)
+	if isState {
+		c.addBlock(properties)
 	}
 	st.entries()
 	c.gap()
 	link := Link{Kind: Copy, Text: plain.Line(node.URN(s.At)), Noun: s.Epoch.Terms().URN}
 	c.addBlock(blockOf(linked(link, prose(themes.Muted, "", link.Text, c.Width))))
+}
+
+// readProperties reads the selection's, and then those of the resources that one key would select.
+func (d *Details) readProperties(s *scene.Scene, width int) (rows *block, isState bool) {
+	keys := []propertyKey{propertiesOf(s, s.Selected)}
+	for _, neighbour := range s.Neighbours {
+		keys = append(keys, propertiesOf(s, neighbour))
+	}
+	d.properties.age()
+	d.properties.readAhead(s, keys)
+	return d.properties.read(s, keys[0], width)
 }
 
 func (st story) standing() {
@@ -220,28 +232,6 @@ func (st story) children() {
 		}
 	}
 	st.nodes("Under it", changed)
-}
-
-// changes adds what the step changes, and reports whether that is anything.
-func (st story) changes(properties *propertyReader) bool {
-	key, ok := changesOf(st.s, st.op)
-	if !ok {
-		return false
-	}
-	b := properties.read(st.s, key, st.Width)
-	st.addBlock(b)
-	return b.has(0)
-}
-
-func (st story) values(properties *propertyReader) {
-	var key propertyKey
-	if st.op != nil {
-		key.before = st.op.Before
-	}
-	key.after = cmp.Or(stateOf(st.s, st.node), key.before)
-	if key.after != nil {
-		st.addBlock(properties.read(st.s, key, st.Width))
-	}
 }
 
 func (st story) instances() {

@@ -29,5 +29,6 @@ func (r *Raw) Compose(s *scene.Scene, c *Content) {
 		key.after = stateOf(s, step.Node)
 	}
 	r.properties.age()
-	c.addBlock(r.properties.read(s, key, c.Width))
+	rows, _ := r.properties.read(s, key, c.Width)
+	c.addBlock(rows)
 }

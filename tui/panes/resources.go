@@ -54,6 +54,18 @@ func (r *Resources) First(s *scene.Scene) *replay.Node {
 	return nil
 }
 
+// Neighbours returns the resources in the rows below and above the selected one.
+func (r *Resources) Neighbours(s *scene.Scene) (nodes []*replay.Node) {
+	o := r.outlineOf(s)
+	selected := r.rowOf(s.Selected)
+	for _, row := range []int{selected + 1, selected - 1} {
+		if row >= 0 && row < len(o.rows) {
+			nodes = append(nodes, s.Node(o.branchAt(row).id))
+		}
+	}
+	return nodes
+}
+
 // IsOnParent reports whether the selected row has children.
 func (r *Resources) IsOnParent(s *scene.Scene) bool {
 	o := r.outlineOf(s)

@@ -73,7 +73,8 @@ func (r *Review) Compose(s *scene.Scene, c *Content) {
 			return blockOf()
 		}
 		key.layout, key.withOutputs = asBareDiff, key.withOutputs && change.Operation.Op == entry.Refresh
-		return r.properties.read(s, key, c.Width)
+		rows, _ := r.properties.read(s, key, c.Width)
+		return rows
 	})
 }
 

@@ -20,6 +20,8 @@ type Scene struct {
 	Clock replay.Ticks
 	// Selected is the resource that the panes are about, or nil.
 	Selected *replay.Node
+	// Neighbours are the resources that the user is likeliest to select next.
+	Neighbours []*replay.Node
 
 	stage *Stage
 }
