@@ -64,12 +64,8 @@ func wantTofuAnswer(t *testing.T, want tofuExpected, engine string, knowsMoves b
 		same(t, what("moves"), want.Moved, got.Renamed)
 	}
 	if want.Result == "succeeded" {
-		same(
-			t,
-			what("alarms"),
-			nil,
-			decode[shown](t, stacktail(append([]string{"check", "--json"}, files...)...).stdout).alarms(),
-		)
+		checked := stacktail(append([]string{"check", "--json"}, files...)...)
+		same(t, what("alarms"), nil, decode[shown](t, checked.stdout).alarms())
 	}
 	for _, command := range []string{"report", "report --format json", "show", "show --json", "replay"} {
 		if text := stacktail(append(strings.Fields(command), files...)...).stdout; strings.Contains(text, "CANARY") {

@@ -31,6 +31,8 @@ const (
 	CanceledRun         Code = "canceled"
 	IncompleteRecording Code = "incomplete-recording"
 	ShedOutput          Code = "shed-output"
+	LeftBehind          Code = "left-behind"
+	Tainted             Code = "tainted"
 )
 
 // Finding is something that a person should know about the input or the run.

@@ -30,8 +30,8 @@ type evidence struct {
 	// changedUnseen is true if the engine has said that it changed the state without a step.
 	changedUnseen bool
 	// These keep a second closing of the epoch from repeating the first.
-	hasExit, reported bool
-	reportedErrors    int
+	hasExit, reported, reportedLeftovers bool
+	reportedErrors                       int
 	// incomplete is true once the epoch is known to lack entries.
 	incomplete bool
 }
@@ -64,6 +64,9 @@ func (j *judge) takeMessage(e *entry.Entry) {
 	}
 	j.concern(node, nil)
 	node.messages = append(node.messages, j.now)
+	if isError && e.Format.StatesItsPlan && j.nodes.work(node).failure == nil {
+		p.hasUnplacedError = true // It names a resource, but no step.
+	}
 	if message.Severity > entry.Info && !message.Ephemeral {
 		j.operator.complain(node, message.Severity)
 	}
@@ -72,8 +75,38 @@ func (j *judge) takeMessage(e *entry.Entry) {
 func (j *judge) takeSummary(e *entry.Entry) {
 	j.hasSummary = true
 	j.epoch.result.set(j.now, cmp.Or(e.Detail.Result, j.inferredResult()))
-	j.epoch.countAtLeast(Unchanged, e.Detail.Unchanged, j.now)
 	j.failAccused()
+	j.nameUnchanged(e.Detail.Unchanged - j.epoch.totals[Unchanged].latest())
+	j.epoch.countAtLeast(Unchanged, e.Detail.Unchanged, j.now)
+}
+
+// nameUnchanged takes the number of unchanged resources that a summary counts and no entry has
+// named. If there are no more untouched resources than that, they are the ones.
+func (j *judge) nameUnchanged(unnamed int32) {
+	if unnamed <= 0 {
+		return
+	}
+	var untouched []*Node
+	for _, node := range j.nodes.all {
+		if len(node.live) == 0 || j.isTouched(node) {
+			continue
+		}
+		untouched = append(untouched, node)
+		if node.Role.IsCounted() {
+			unnamed--
+		}
+	}
+	if unnamed < 0 {
+		return
+	}
+	for _, node := range untouched {
+		j.nodes.work(node).did = Unchanged
+	}
+}
+
+func (j *judge) isTouched(node *Node) bool {
+	w := node.work
+	return w != nil && w.epoch == j.epoch && (w.did != Absent || len(w.plan) > 0 || w.running > 0 || w.failure != nil)
 }
 
 // inferredResult is for an engine whose summary does not say how the run ended.
@@ -144,6 +177,12 @@ func (j *judge) takeExit(exit *entry.Exit) {
 // takeEndOfInput notices a last run that leaves something out, or that stops between two steps.
 func (j *judge) takeEndOfInput() {
 	p := j.epoch
+	if p.base != nil && !p.hasEntries && p.Header == nil && !j.reportedLeftovers {
+		j.reportedLeftovers = true
+		for _, r := range p.base.Resources {
+			j.reporter.reportLeftovers(r, j.nodes.nodeNamed(r.URN))
+		}
+	}
 	if p.lack != "" && !j.incomplete {
 		j.incomplete = true
 		j.reporter.add(Finding{

@@ -54,8 +54,14 @@ func (or *operator) uncount(op *Operation) {
 func (or *operator) note(e *entry.Entry) {
 	node := or.nodes.nodeNamed(e.Detail.URN)
 	or.concern(node, nil)
-	if node != nil && e.Op == entry.Replace && e.Instant && e.Planning == or.epoch.Preview {
+	switch {
+	case node == nil || !e.Instant:
+	case e.Op == entry.Replace && e.Planning == or.epoch.Preview:
 		or.nodes.work(node).countOnce(Replaced, node, or.now)
+	case e.Op == entry.Same:
+		work := or.nodes.work(node)
+		work.did = graver(work.did, Unchanged)
+		work.countOnce(Unchanged, node, or.now)
 	}
 }
 

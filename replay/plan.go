@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"slices"
 
 	"stacktail/journal/entry"
 )
@@ -46,6 +47,9 @@ func (or *operator) plan(e *entry.Entry) {
 	op.confirmed = e.Kind != entry.Begin
 	work.succeeded = work.succeeded || op.confirmed
 	or.concern(node, op)
+	if e.Format.StatesItsPlan && !or.list.hasBase.latest() {
+		or.revealOldCopies(node)
+	}
 	switch {
 	case e.Kind == entry.Failure:
 		or.uncount(op)
@@ -53,6 +57,36 @@ func (or *operator) plan(e *entry.Entry) {
 	case or.epoch.Preview && (op.confirmed || op.Op != entry.Refresh && op.Op != entry.Same):
 		or.count(op, e)
 	}
+}
+
+// revealOldCopies is for a run without a base. A resource has one step or one replacement, so each
+// plain delete besides that is of an old copy, which is in the state although nothing else shows it.
+func (or *operator) revealOldCopies(node *Node) {
+	plan := or.nodes.work(node).plan
+	deletes := slices.DeleteFunc(slices.Clone(plan), func(op *Operation) bool { return op.Op != entry.Delete })
+	if len(deletes) == len(plan) {
+		deletes = deletes[1:]
+	}
+	copies := slices.DeleteFunc(slices.Clone(node.live), func(i *Instance) bool {
+		return i.slot() == nil || !i.State(never).Delete
+	})
+	for i, op := range deletes {
+		op.Before = marked(op.Before, markedDelete)
+		if i >= len(copies) {
+			or.revealSubject(op)
+		}
+	}
+	// Without IDs, an old copy would be taken for the instance in use if that were missing.
+	for _, op := range plan {
+		if len(deletes) > 0 && (op.Op == entry.Update || op.Op.Replaces()) && or.list.findCurrent(op.Before) == nil {
+			or.revealSubject(op)
+		}
+	}
+}
+
+func (or *operator) revealSubject(op *Operation) {
+	op.subject = &Instance{Node: op.Node}
+	or.list.fill(or.list.appendToBase(op.subject), op.Before)
 }
 
 func (or *operator) newPlannedOperation(e *entry.Entry, node *Node) *Operation {

@@ -143,8 +143,11 @@ func (re *replayer) missedStepOf(r *entry.Resource, matched map[*slot]bool) *ent
 		switch known := v.resource; {
 		case !known.LacksReferences && known.Modified != r.Modified && !re.nodes.wasReached(v.slot.instance.Node):
 			return &entry.Entry{Op: entry.Update, State: r, Old: known, Remove: entry.Ref{By: entry.ByOld}}
-		case known.ID != r.ID || known.Tainted != r.Tainted:
+		case known.ID != r.ID || known.Tainted != r.Tainted || r.Delete && !known.Delete:
 			re.list.fill(v.slot, r)
+		}
+		if re.epoch.Format.StatesItsPlan {
+			completePlanned(v, r)
 		}
 		return nil
 	}
@@ -162,6 +165,17 @@ func (re *replayer) missedStepOf(r *entry.Resource, matched map[*slot]bool) *ent
 		return &entry.Entry{Op: entry.CreateReplacement, State: r, Old: old, MarkDelete: entry.Ref{By: entry.ByOld}}
 	}
 	return &entry.Entry{Op: entry.Create, State: r}
+}
+
+// completePlanned is for a format that reports a step with the state that was planned for it.
+// What the plan could not know comes from the final state.
+func completePlanned(v *version, final *entry.Resource) {
+	for _, op := range v.slot.instance.Node.operations {
+		if op.After == v.resource && !op.Planned && op.After.Raw.Exists() {
+			v.resource = v.resource.WithOutputsOf(final)
+			op.After = v.resource
+		}
+	}
 }
 
 // mayHaveBeenThere is for a resource of the final state that a run without a base has not shown.

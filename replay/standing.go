@@ -100,7 +100,8 @@ func (ss *standingSet) standingOf(node *Node) Standing {
 		r := i.State(never)
 		return r.PendingReplacement && !r.Retained && !r.External // Those were never really deleted.
 	}
-	isFinished := (w.reached || w.did != Absent) && w.running == 0 && len(w.plan) == 0
+	// What is only said to be unchanged was never work, and so is no progress.
+	isFinished := (w.reached || w.succeeded || !w.did.Quiet()) && w.running == 0 && len(w.plan) == 0
 	awaitsReplacement := w.deletedFirst != nil || slices.ContainsFunc(node.live, isPendingReplacement)
 	oldCopy := slices.ContainsFunc(node.live, isOld)
 

@@ -139,3 +139,23 @@ func (rp *reporter) reportInherited(fact *pendingFact) {
 	// A write entry repeats those of the base that it replaces.
 	rp.addOnce(fact.Type+fact.Resource.URN, f, foldNever)
 }
+
+// reportLeftovers is for a state without a run, where nothing else would mention what is unfinished in it.
+func (rp *reporter) reportLeftovers(r *entry.Resource, node *Node) {
+	terms, name := rp.epoch.Terms(), rp.engine().ShortName(r.URN)
+	f := Finding{Severity: entry.Info, Node: node, label: name}
+	switch {
+	case r.Delete:
+		f.Code, f.What = LeftBehind, fmt.Sprintf("%s: its %s is still in the state", name, terms.OldCopy)
+		f.Advice = fmt.Sprintf("It was replaced and not deleted; the next %s deletes it.", terms.Update)
+	case r.Tainted:
+		f.Code, f.What = Tainted, name+" is tainted"
+		f.Advice = fmt.Sprintf("It may be half made or broken; the next %s replaces it.", terms.Update)
+	default:
+		return
+	}
+	if r.ID != "" {
+		f.What += " (" + rp.masker.maskToKeep(r.ID) + ")"
+	}
+	rp.add(f, foldMany, "")
+}

@@ -187,33 +187,6 @@ func (t *translator) endUnreported() {
 	t.stream.unreported = nil
 }
 
-// unendedRead returns the address of a read that is still running, or "". One that fails
-// reports no end, and its error may have no address.
-func (t *translator) unendedRead() string {
-	for _, c := range t.plan.changes {
-		if at := t.objects[c.address]; at != nil && len(at.running) > 0 && at.running[0].action == readAction {
-			return c.address
-		}
-	}
-	return ""
-}
-
-// blame fails a step at an address that an error names, if none has failed there, and reports whether one now has.
-func (t *translator) blame(address string) bool {
-	at := t.objects[address]
-	switch {
-	case at == nil || at.hasFailed:
-	case len(at.running) > 0 && !t.stream.isAborted:
-		t.endStep(at, at.running[0], "", true)
-	case len(at.presumedDone) > 0:
-		// Told again, the step puts its object back.
-		begin := *at.presumedDone[0].begin
-		t.add(&begin)
-		t.endStep(at, at.presumedDone[0], "", true)
-	}
-	return at != nil && at.hasFailed
-}
-
 func (t *translator) endStep(at *objectsAt, step *runningStep, id string, failed bool) {
 	at.running = slices.DeleteFunc(at.running, func(other *runningStep) bool { return other == step })
 	at.hasFailed = at.hasFailed || failed
@@ -229,7 +202,7 @@ func (t *translator) endStep(at *objectsAt, step *runningStep, id string, failed
 		// An object whose provisioner fails stays in the state, tainted.
 		state := *step.begin.State
 		state.Tainted, e.Partial = failed, failed
-		state.ID = t.shownID(step, id)
+		state.ID, at.hasApplied = t.shownID(step, id), !failed
 		if step.action == createAction && step.object != nil {
 			at.depose()
 		}

@@ -60,6 +60,11 @@ const (
 	noAction     = "no-op"
 )
 
+// makesState reports whether an action leaves an object with new attributes.
+func makesState(action string) bool {
+	return action == createAction || action == updateAction || action == readAction
+}
+
 // change is what a plan means to do to one object, or what its refresh found.
 type change struct {
 	address string
@@ -82,6 +87,9 @@ type change struct {
 func (c *change) has(action string) bool { return slices.Contains(c.actions, action) }
 
 func (c *change) replaces() bool { return c.has(createAction) && len(c.actions) > 1 }
+
+// isNew reports whether the change makes an object where there is none.
+func (c *change) isNew() bool { return c.has(createAction) && !c.replaces() }
 
 // shownID returns what may be shown of the ID that a stream gives the new object.
 func (c *change) shownID(id string) string {

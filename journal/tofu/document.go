@@ -112,7 +112,7 @@ func (d *document) Finish(others object.Object) (entry.Record, error) {
 		}
 		run.begin(emit, d.engine(others))
 		if d.isPlan {
-			p := newPlan(d.changes, d.drifts)
+			p := newPlan(d.changes, d.drifts, d.state.objects)
 			p.outputs = parseOutputChanges(others.Get("output_changes"))
 			run.takePlan(p, d.state.objects, string(others.Get("errored")) == "true")
 		} else {

@@ -11,8 +11,6 @@ import (
 	"errors"
 	"io"
 
-	json "github.com/goccy/go-json"
-
 	"stacktail/journal/entry"
 	"stacktail/journal/plain"
 	"stacktail/journal/property"
@@ -68,32 +66,6 @@ func (e *Engine) StateFormat() *entry.Format { return &e.stateFormat }
 
 // Dialect is how sensitive and unknown values stand in what has been read.
 func (*Engine) Dialect() *property.Dialect { return dialect }
-
-// The places at which a kept record holds a resource's attributes.
-const (
-	objectValues entry.Part = iota
-	changeBefore
-	changeAfter
-)
-
-// Properties gives a resource's attributes as its inputs, since these tools do not tell inputs from outputs.
-func (*Engine) Properties(r *entry.Resource) (inputs, outputs []byte, err error) {
-	text, err := r.Raw.Record(nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	if r.Raw.Part == objectValues {
-		return withoutNulls(unwrapDynamic(text)), nil, nil
-	}
-	var w wireResourceChange
-	if err := json.Unmarshal(text, &w); err != nil {
-		return nil, nil, err
-	}
-	if r.Raw.Part == changeBefore {
-		return withoutNulls(w.Change.Before), nil, nil
-	}
-	return withoutNulls(withUnknowns(w.Change.After, parseMask(w.Change.AfterUnknown))), nil, nil
-}
 
 // WriteState refuses: only part of a state is read, and pushing that would lose the rest.
 func (e *Engine) WriteState(io.Writer, *entry.Snapshot) error {

@@ -82,7 +82,7 @@ func (edges graphEdges) linkBlocks(g *entry.Graph, p *plan, junction func(string
 		g.Link(done(edge[1]), junction(edge[1]))
 	}
 	for _, c := range p.changes {
-		if c.has(createAction) || c.has(updateAction) || c.has(readAction) {
+		if slices.ContainsFunc(c.actions, makesState) {
 			block, instance := blockOf(c.address)+expandSuffix, step(entry.Vertex{URN: c.address})
 			g.Link(instance, junction(block))
 			g.Link(done(block), instance)

@@ -19,7 +19,8 @@ type objectsAt struct {
 	running, presumedDone []*runningStep
 	// hasMadeWay is true once the live object's delete has begun, and hasCreated once a create has.
 	hasMadeWay, hasCreated bool
-	hasFailed              bool
+	// hasApplied is true once a step other than a delete has succeeded.
+	hasApplied, hasFailed bool
 }
 
 type knownObject struct {

@@ -12,8 +12,11 @@ type plan struct {
 	// drifts are the findings of its refresh that are worth a person's attention.
 	drifts    []*change
 	byAddress map[string][]*change
-	unchanged int32
-	outputs   outputChanges
+	// unchanged lists the resources that a plan file leaves as they are.
+	unchanged []string
+	// isTargeted is true if a plan file says nothing of some resources.
+	isTargeted bool
+	outputs    outputChanges
 	// isComplete is true if it comes from a plan file, which has attributes and leaves nothing out.
 	isComplete bool
 }
@@ -25,12 +28,12 @@ func (p *plan) add(c *change) {
 	p.changes, p.byAddress[c.address] = append(p.changes, c), append(p.byAddress[c.address], c)
 }
 
-// newPlan takes the two lists of a plan file.
-func newPlan(changes, drifts []*change) *plan {
-	p := &plan{isComplete: true}
+// newPlan takes the lists of a plan file.
+func newPlan(changes, drifts []*change, prior []stateObject) *plan {
+	p := &plan{isComplete: true, isTargeted: leavesOutAny(changes, prior)}
 	for _, c := range changes {
 		if len(c.actions) == 0 && !c.imports && (addresses{}).Role(c.address).IsCounted() {
-			p.unchanged++
+			p.unchanged = append(p.unchanged, c.address)
 		}
 		if c.after != nil {
 			p.add(c)
@@ -49,6 +52,21 @@ func newPlan(changes, drifts []*change) *plan {
 		}
 	}
 	return p
+}
+
+func leavesOutAny(changes []*change, prior []stateObject) bool {
+	left := 0
+	for _, o := range prior {
+		if !o.resource.External {
+			left++
+		}
+	}
+	for _, c := range changes {
+		if !c.isNew() && (addresses{}).Role(c.address).IsCounted() {
+			left--
+		}
+	}
+	return left > 0
 }
 
 // live returns the change of the object at an address that is not deposed, or nil.
@@ -72,6 +90,13 @@ func (p *plan) entries() (entries []*entry.Entry) {
 	}
 	for _, c := range p.drifts {
 		entries = append(entries, c.finding(true))
+	}
+	// Otherwise the count in the summary tells which they are: all the rest.
+	if p.isTargeted {
+		for _, address := range p.unchanged {
+			detail := &entry.Detail{URN: address, Text: "unchanged"}
+			entries = append(entries, &entry.Entry{Kind: entry.Note, Op: entry.Same, Instant: true, Detail: detail})
+		}
 	}
 	return entries
 }

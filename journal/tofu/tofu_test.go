@@ -168,19 +168,6 @@ func TestASuppressedProvisionerStaysSuppressedInItsError(t *testing.T) {
 	holds(t, told(t, lines[0]+lines[1]+output+failure), "exit status 3", "not CANARY")
 }
 
-func TestAnErrorThatNamesNoStepLeavesUpdatesNeverStarted(t *testing.T) {
-	const failure = `{"@level":"error","@module":"tofu.ui","type":"diagnostic","diagnostic":{"severity":"error",` +
-		`"summary":"Resource precondition failed","range":{"filename":"main.tf","start":{"line":3}},` +
-		`"snippet":{"context":"resource \"terraform_data\" \"b\"","code":"CANARY"}}}`
-	text := told(t, stateFile(`"name":"b","instances":[{"attributes":{"id":"1"}}]`), stream(`
-		planned_change terraform_data.a create
-		planned_change terraform_data.b update
-		summary plan
-		apply_start terraform_data.a create
-		apply_complete terraform_data.a create 2`)+failure)
-	holds(t, text, "Never started (1)", `in resource "terraform_data" "b"`, "not unchanged", "not CANARY")
-}
-
 func TestOnlyDeposedObjectsWereDeletedIfTheLiveOneStays(t *testing.T) {
 	text := told(t, stream(`
 		planned_change terraform_data.a delete

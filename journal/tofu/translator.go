@@ -43,6 +43,8 @@ type streamRun struct {
 	isAborted  bool
 	refreshed  map[string]bool
 	unreported []*runningStep
+	// instancesByName is made at the first error that needs it.
+	instancesByName map[string][]string
 }
 
 func newTranslator(keeper *entry.Keeper) translator {
@@ -82,7 +84,7 @@ func (t *translator) takePlan(p *plan, prior []stateObject, errored bool) {
 		t.emit(base)
 	}
 	summary := &entry.Entry{Kind: entry.Summary, Planning: true}
-	summary.Detail = &entry.Detail{Result: entry.Succeeded, Unchanged: p.unchanged}
+	summary.Detail = &entry.Detail{Result: entry.Succeeded, Unchanged: int32(len(p.unchanged))}
 	entries := append([]*entry.Entry{{Kind: entry.Prelude}}, p.entries()...)
 	if message := p.outputs.message(); message != nil {
 		entries = append(entries, &entry.Entry{Kind: entry.Message, Detail: message})
@@ -254,7 +256,7 @@ func (t *translator) takeSummary(w *wireSummary) {
 		t.startApplying()
 		t.endUnreported()
 	}
-	unchanged := t.plan.unchanged
+	unchanged := int32(len(t.plan.unchanged))
 	if !t.plan.isComplete {
 		for address := range t.stream.refreshed {
 			if !t.plan.changesLive(address) {
@@ -263,28 +265,6 @@ func (t *translator) takeSummary(w *wireSummary) {
 		}
 	}
 	t.add(&entry.Entry{Kind: entry.Summary, Planning: planning, Detail: &entry.Detail{Unchanged: unchanged}})
-}
-
-// takeDiagnostic knows that errors come only when the run is over, which no other line says of one that fails.
-func (t *translator) takeDiagnostic(d *wireDiagnostic) {
-	message := entry.Detail{Severity: entry.Warning, URN: d.Address, Text: plain.Uncoloured(d.text())}
-	if d.Severity == "error" {
-		if d.Address == "" && !t.stream.isInterrupted {
-			message.URN = t.unendedRead()
-		}
-		isOfStep := t.blame(message.URN)
-		t.endUnreported()
-		message.Severity, message.Result = entry.Error, entry.Failed
-		if t.stream.isInterrupted {
-			message.Result = entry.Canceled
-			message.OnlyVerdict = d.Address == "" && d.Detail == ""
-		}
-		// Only an operation can fail. An error about what is merely planned is the run's.
-		if d.Address != "" && !isOfStep {
-			message.URN, message.Text = "", d.Address+": "+message.Text
-		}
-	}
-	t.say(message)
 }
 
 func (t *translator) takeLog(line *wireLine) {

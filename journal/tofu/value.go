@@ -2,7 +2,6 @@ package tofu
 
 import (
 	"bytes"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -173,30 +172,4 @@ func (m *mask) overlaps(other *mask) bool {
 		}
 	}
 	return m.whole || other.whole
-}
-
-// withUnknowns puts the values that a plan leaves out, because they are not known yet, back into after.
-func withUnknowns(after []byte, unknown *mask) []byte {
-	switch {
-	case unknown == nil:
-		return after
-	case unknown.whole:
-		return object.Encode(dialect.Unknown)
-	case isSecret(after):
-		return after
-	}
-	items := children(after)
-	for _, key := range slices.Sorted(maps.Keys(unknown.inside)) {
-		items.Set(key, withUnknowns(items.Get(key), unknown.inside[key]))
-	}
-	return withChildren(after, items)
-}
-
-// withoutNulls leaves out the attributes that are not set, which are most of a resource's.
-func withoutNulls(attributes []byte) []byte {
-	if !isContainer(attributes) {
-		return attributes
-	}
-	set := slices.DeleteFunc(children(attributes), func(m object.Member) bool { return string(m.Value) == "null" })
-	return withChildren(attributes, set)
 }

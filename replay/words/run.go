@@ -26,6 +26,8 @@ func Title(p *replay.Epoch) string {
 		return terms.Update
 	case p.Format.Inferred:
 		return "changes"
+	case p.Graph != nil && p.Base() == nil && p.Entries() == 0:
+		return "graph"
 	default:
 		return p.Format.Name
 	}
@@ -54,8 +56,12 @@ func Outcome(o *replay.Overview, elapsed replay.Ticks) string {
 		return fmt.Sprintf("%s: %s exited with status %d before it began", state, p.Terms().Title, p.Exit.Status)
 	case p.NeverBegan() && o.Closed():
 		return state + ", and its steps were not recorded"
+	case p.Entries() == 0 && p.Base() != nil && len(p.Base().Resources) == 0:
+		return "is empty"
+	case p.Entries() == 0 && (p.Base() != nil || p.Graph != nil):
+		return "on its own, without a run"
 	case p.Entries() == 0:
-		return "no entries"
+		return "has no entries"
 	case p.Format.Inferred && p.Header == nil && o.Closed():
 		return "between the states"
 	case p.Format.Inferred && p.Header == nil:
