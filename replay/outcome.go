@@ -23,12 +23,14 @@ func (or *operator) succeed(op *Operation, e *entry.Entry) {
 func (or *operator) count(op *Operation, e *entry.Entry) {
 	or.uncount(op)
 	p, work := or.epoch, or.nodes.work(op.Node)
+	// Where a run states its plan, a plain delete is never half of a replacement.
+	endsReplacement := work.replacing && (op.Op != entry.Delete || !e.Format.StatesItsPlan)
 	switch effect := op.Effect(); {
 	case op.Op.Replaces():
 		work.countOnce(Replaced, op.Node, or.now)
 	case op.Op == entry.Refresh && effect == Unchanged && (e.Op == entry.Same || e.Format.Exact), op.Op == entry.Same:
 		work.countOnce(Unchanged, op.Node, or.now)
-	case op.makesWay(), effect == Unchanged, op.Op == entry.Other, effect == CleanedUp && work.replacing:
+	case op.makesWay(), effect == Unchanged, op.Op == entry.Other, effect == CleanedUp && endsReplacement:
 	case op.Op == entry.Delete && effect == CleanedUp && !op.retains():
 		op.counted = Deleted
 	default:
