@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"stacktail/journal/entry"
 	"stacktail/journal/plain"
-	"stacktail/journal/property"
 	"stacktail/replay"
 	"stacktail/replay/analysis"
 	"stacktail/replay/words"
@@ -47,7 +45,7 @@ func (r postMortem) whatChanged() {
 	}
 	for _, title := range titles {
 		r.say("<details><summary>", plain.Capitalised(title), "</summary>")
-		within(r.page, sizeAfterChanges, groups[title], "resources", func(c analysis.Change) { r.diff(c, true) })
+		r.diffs(groups[title], "resources", true)
 		r.say("</details>")
 	}
 }
@@ -64,7 +62,7 @@ func (r postMortem) destructive(changes []analysis.Change) {
 		r.line("| ", strings.Join(each(cells, cell), " | "), " |")
 	})
 	replaced := slices.DeleteFunc(slices.Clone(changes), func(c analysis.Change) bool { return c.Operation.After == nil })
-	within(r.page, sizeAfterChanges, replaced, "diffs", func(c analysis.Change) { r.diff(c, false) })
+	r.diffs(replaced, "diffs", false)
 }
 
 // describe is Markdown, in which the names of properties and resources are code.
@@ -89,47 +87,4 @@ func (r postMortem) describe(c analysis.Change) string {
 
 func (r postMortem) endangered(c analysis.Change, most int) string {
 	return inline(analysis.Endangered(c, math.MaxInt), most, r.name)
-}
-
-// diff writes what a change does to its resource's properties. Unless always is set, it writes nothing if that is nothing.
-func (r postMortem) diff(c analysis.Change, always bool) {
-	lines, err := r.diffLines(c.Operation)
-	if len(lines) == 0 && err == nil && !always {
-		return
-	}
-	r.say(r.name(c.Node), " (", code(c.Node.Type(r.Position)), "): ", r.describe(c))
-	if err != nil {
-		r.say("Its diff cannot be shown: ", code(err.Error()))
-	} else if len(lines) > 0 {
-		r.block("diff", lines, len(lines))
-	}
-}
-
-func (r postMortem) diffLines(op *replay.Operation) (lines []string, err error) {
-	// One diff may take a tenth of the report.
-	const mostBytes, longestLine = 100 << 10, 2000
-	if op.After == nil {
-		return nil, nil
-	}
-	comparison, err := entry.Compare(op.Before, op.After)
-	if err != nil {
-		return nil, err
-	}
-	before, after := comparison.OldInputs, comparison.NewInputs
-	if op.Op == entry.Refresh && (comparison.OldOutputs != nil || comparison.NewOutputs != nil) {
-		before, after = comparison.OldOutputs, comparison.NewOutputs
-	}
-	size, left := 0, 0
-	for line := range comparison.View(property.Options{Redactor: r.History().Redactor()}).Diff(before, after) {
-		if size > mostBytes {
-			left++
-			continue
-		}
-		text := shortened(line.Mark.String()+" "+strings.Repeat("  ", line.Depth)+line.Text, longestLine-8)
-		lines, size = append(lines, text), size+len(text)+1
-	}
-	if left > 0 {
-		lines = append(lines, "  … and "+plain.Count(left, "more line", "more lines"))
-	}
-	return lines, nil
 }

@@ -132,12 +132,12 @@ func suspect(key string, around suspicion) suspicion {
 		return certain
 	}
 	k := splitKey(key)
-	last := 0
-	for roleOf(k.fromEnd(last)) == formWord {
+	last, meaning := 0, roleOf(k.fromEnd(0))
+	for meaning == formWord {
 		last++
+		meaning = roleOf(k.fromEnd(last))
 	}
 	word, previous := k.fromEnd(last), k.fromEnd(last+1)
-	meaning := roleOf(word)
 	switch {
 	case word == "" && around == hinted && last > 0:
 		return named // The value in a list of secrets.
