@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -40,6 +39,18 @@ func (a *app) shareCommand() *cobra.Command {
 	return cmd
 }
 
+func openToShare(path string) (file *os.File, size int64, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, 0, errors.New("share takes a file, and not a pipe or a device")
+	}
+	file, err = os.Open(path)
+	return file, info.Size(), err
+}
+
 func (a *app) share(path, output string) error {
 	if path == stdinArgument {
 		return errors.New("share takes a file, and not standard input")
@@ -47,12 +58,13 @@ func (a *app) share(path, output string) error {
 	if err := errors.Join(checkReadable(path), a.checkOutput(output, []string{path})); err != nil {
 		return err
 	}
-	// It is read only once, so that the replay learns every secret of a file that is still growing.
-	recording, err := os.ReadFile(path)
+	file, size, err := openToShare(path)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
-	h, err := live.LoadBriefly(nil, journal.Input{Name: path, Reader: bytes.NewReader(recording)})
+	defer file.Close()
+	// Both readings end at one size, so that the replay learns every secret that is copied from a growing file.
+	h, err := live.LoadBriefly(nil, journal.Input{Name: path, Reader: io.NewSectionReader(file, 0, size)})
 	if err != nil {
 		return err
 	}
@@ -60,7 +72,7 @@ func (a *app) share(path, output string) error {
 		return fmt.Errorf("%s: it is not a recording; share takes what run, record or attach wrote", path)
 	}
 	original := journal.Original{
-		Bytes: recording, Redactor: h.Redactor(),
+		Text: io.NewSectionReader(file, 0, size), Redactor: h.Redactor(),
 		Resource: func(urn string) string {
 			if node := h.Lookup(urn); node != nil {
 				return strconv.Itoa(int(node.ID))

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	json "github.com/goccy/go-json"
@@ -23,8 +24,9 @@ var ErrNotARecording = errors.New("only a recording can be shared")
 
 // Original is a recording that is to be shared, and what a replay of it knows.
 type Original struct {
-	Bytes []byte
-	// Redactor masks the secrets that the recording has in the clear. [Share] teaches it every other value too.
+	Text io.Reader
+	// Redactor masks the secrets that the recording has in the clear.
+	// [Share] teaches it every other value that a message quotes.
 	Redactor *property.Redactor
 	// Resource returns the same text for all the URNs that one resource has had.
 	Resource func(urn string) string
@@ -33,22 +35,18 @@ type Original struct {
 // Share writes a copy of a recording that has its names, structure and times, and none of its values.
 // Values that were equal get equal stand-ins, so the copy still shows which properties changed.
 func Share(w io.Writer, original Original) error {
-	s := &sharer{Original: original}
-	lines, err := s.firstPass()
-	if err != nil {
+	s := &sharer{Original: original, quotes: new(property.Quotes)}
+	defer s.spool.Close()
+	if err := s.firstPass(); err != nil {
 		return err
 	}
-	out := bufio.NewWriter(w)
-	for i, line := range lines {
-		if line.isOriginal {
-			line.text, _ = s.line(line.text) // The first pass has found any error.
+	for value := range s.standIns.Replaced() {
+		if s.quotes.MayHold(value) {
+			s.Redactor.Learn(nil, []string{value})
 		}
-		if i > 0 {
-			_ = out.WriteByte('\n') // Flush reports the first error.
-		}
-		_, _ = out.Write(line.text)
 	}
-	return out.Flush()
+	s.quotes = nil
+	return s.secondPass(w)
 }
 
 type sharer struct {
@@ -56,39 +54,67 @@ type sharer struct {
 	// rules and standIns are nil until the header has named the engine.
 	rules    *entry.Sharing
 	standIns *standin.Table
-	// messages counts those that have been masked.
+	// quotes gathers the messages during the first pass, and is nil afterwards. messages counts them.
+	quotes   *property.Quotes
 	messages int
+	// lines wait in spool for the second pass.
+	lines []sharedLine
+	spool Spool
 }
 
-// sharedLine is a line of the copy, or the line of the original if that has a message.
+// sharedLine locates a line of the copy, or the line of the original if that has a message.
 type sharedLine struct {
-	text       []byte
+	offset     int64
+	size       int
 	isOriginal bool
 }
 
-// firstPass learns every value. It leaves the messages for later, since one may quote a value that comes after it.
-func (s *sharer) firstPass() (lines []sharedLine, err error) {
-	text, err := frame.Text(bytes.NewReader(s.Bytes))
+// firstPass replaces every value. It leaves the messages for later, since one may quote a value that comes after it.
+func (s *sharer) firstPass() error {
+	text, err := frame.Text(s.Text)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for line := range bytes.SplitSeq(text, []byte("\n")) {
-		line = bytes.TrimSpace(line)
-		messages := s.messages
-		shared, err := s.line(line)
-		if err != nil {
-			return nil, err
-		}
-		if s.messages > messages {
-			lines = append(lines, sharedLine{line, true})
-		} else {
-			lines = append(lines, sharedLine{text: shared})
+		if err := s.keep(bytes.TrimSpace(line)); err != nil {
+			return err
 		}
 	}
 	if s.rules == nil {
-		return nil, ErrNotARecording
+		return ErrNotARecording
 	}
-	return lines, nil
+	return s.spool.Err()
+}
+
+func (s *sharer) keep(line []byte) error {
+	messages := s.messages
+	kept, err := s.line(line)
+	hasMessage := s.messages > messages
+	if hasMessage {
+		kept = line
+	}
+	s.lines = append(s.lines, sharedLine{s.spool.Keep(kept), len(kept), hasMessage})
+	return err
+}
+
+func (s *sharer) secondPass(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	var text []byte
+	for i, line := range s.lines {
+		text = slices.Grow(text[:0], line.size)[:line.size]
+		if err := s.spool.ReadAt(text, line.offset); err != nil {
+			return err
+		}
+		shared := text
+		if line.isOriginal {
+			shared, _ = s.line(text) // The first pass has found any error.
+		}
+		if i > 0 {
+			_ = out.WriteByte('\n') // Flush reports the first error.
+		}
+		_, _ = out.Write(shared)
+	}
+	return out.Flush()
 }
 
 func (s *sharer) line(line []byte) ([]byte, error) {
@@ -186,7 +212,13 @@ func (s *sharer) value(value []byte, treatment entry.Treatment, at scope) []byte
 	}
 }
 
+// mask only takes note of a message during the first pass.
 func (s *sharer) mask(message string) string {
+	message = s.rules.Uncoloured(message)
+	if s.quotes == nil {
+		return s.Redactor.Mask(message)
+	}
 	s.messages++
-	return s.Redactor.Mask(s.rules.Uncoloured(message))
+	s.quotes.Add(message)
+	return ""
 }

@@ -44,9 +44,10 @@ func prefixOf(s string) (p prefix) {
 
 func (p prefix) shifted(next byte) prefix { return (p<<8 | prefix(next)) & (1<<(8*shortestKnown) - 1) }
 
-func (p prefix) filterBit() (word int, bit uint64) {
+// bitAmong gives the prefix a place in a set of 1<<bits bits.
+func (p prefix) bitAmong(bits int) (word int, bit uint64) {
 	const goldenRatio = 0x9e3779b97f4a7c15
-	hash := uint64(p) * goldenRatio >> (64 - filterBits)
+	hash := uint64(p) * goldenRatio >> (64 - bits)
 	return int(hash / 64), 1 << (hash % 64)
 }
 
@@ -102,7 +103,7 @@ func (r *Redactor) learn(value, mask string) {
 		r.masks[strings.Clone(spelling)] = mask
 		r.revision++
 		start := prefixOf(spelling)
-		word, bit := start.filterBit()
+		word, bit := start.bitAmong(filterBits)
 		r.filter[word] |= bit
 		if at, found := slices.BinarySearch(r.lengths[start], len(spelling)); !found {
 			r.lengths[start] = slices.Insert(r.lengths[start], at, len(spelling))
@@ -172,7 +173,7 @@ func (r *Redactor) appendMatches(found []strike, s string, from, to int, onlySec
 	start := prefixOf(s[from:]) >> 8
 	for at := from; at < to; at++ {
 		start = start.shifted(s[at+shortestKnown-1])
-		if word, bit := start.filterBit(); r.filter[word]&bit == 0 {
+		if word, bit := start.bitAmong(filterBits); r.filter[word]&bit == 0 {
 			continue
 		}
 		for _, length := range r.lengths[start] {

@@ -1,7 +1,9 @@
 package property_test
 
 import (
+	"encoding/base64"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -113,5 +115,22 @@ func TestBlindedWithStrikesSecretsButNotIdentities(t *testing.T) {
 	embedded := parse(fmt.Sprintf(`{"a":%q}`, `[`+secret(`"x1"`)+`]`))
 	if got := string(embedded.Blinded()); strings.Contains(got, "x1") {
 		t.Error(got)
+	}
+}
+
+func TestQuotesRuleOutOnlyWhatARedactorWouldNotFind(t *testing.T) {
+	const value = " made up <a/b> \"x\"\nthe second line 42\n"
+	for _, message := range []string{
+		"got " + value, `got made up \u003ca/b\u003e \"x\"\nthe second line 42.`, "in the second line 42",
+		"?q=" + url.QueryEscape(strings.TrimSpace(value)), base64.StdEncoding.EncodeToString([]byte(value)),
+		"made up <a/b>", "the second line 43", "short", "",
+	} {
+		quotes := new(property.Quotes)
+		quotes.Add("an unrelated message")
+		quotes.Add(message)
+		isFound := property.NewRedactor([]string{value}).Redact(message) != message
+		if quotes.MayHold(value) != isFound {
+			t.Errorf("%q: a redactor finds the value: %t", message, isFound)
+		}
 	}
 }

@@ -4,9 +4,10 @@ package standin
 import (
 	"bytes"
 	"fmt"
+	"iter"
+	"maps"
 	"strings"
 
-	json "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
 	"github.com/zeebo/xxh3"
 
@@ -26,10 +27,12 @@ type Table struct {
 	dialect *property.Dialect
 	// idProperty is the property that repeats a resource's ID, or is empty.
 	idProperty string
-	redactor   *property.Redactor
-	numbers    map[sitedValue]int
-	counts     map[site]int
-	tokens     *jsontext.Decoder
+	// redactor strikes secrets out of the names of properties.
+	redactor *property.Redactor
+	numbers  map[sitedValue]int32
+	counts   map[site]int32
+	replaced map[string]struct{}
+	tokens   *jsontext.Decoder
 }
 
 // site is the hash of a resource and a path in its properties. The items of a list share one, since they move.
@@ -40,27 +43,29 @@ const siteOfIDs site = 0
 
 func (p site) inside(key string) site { return site(xxh3.HashStringSeed(key, uint64(p))) }
 
-type sitedValue struct {
-	site
-	hash xxh3.Uint128
-}
+// sitedValue is the hash of a value and its site.
+type sitedValue xxh3.Uint128
 
-// NewTable returns a table that teaches redactor each value that it replaces, since a message may quote it.
+// NewTable returns a table that has met no value.
 func NewTable(dialect *property.Dialect, idProperty string, redactor *property.Redactor) *Table {
 	return &Table{
 		dialect: dialect, idProperty: idProperty, redactor: redactor,
-		numbers: map[sitedValue]int{}, counts: map[site]int{}, tokens: object.NewTokens(strings.NewReader("")),
+		numbers: map[sitedValue]int32{}, counts: map[site]int32{}, replaced: map[string]struct{}{},
+		tokens: object.NewTokens(strings.NewReader("")),
 	}
 }
 
+// Replaced yields each value that has a stand-in, as a message would quote it.
+func (t *Table) Replaced() iter.Seq[string] { return maps.Keys(t.replaced) }
+
 // number counts a value by its identity. text is how a message would quote it.
-func (t *Table) number(at site, identity, text string) int {
-	key := sitedValue{at, xxh3.HashString128(identity)}
+func (t *Table) number(at site, identity, text string) int32 {
+	key := sitedValue(xxh3.HashString128Seed(identity, uint64(at)))
 	number := t.numbers[key]
 	if number == 0 {
 		number = t.counts[at] + 1
 		t.counts[at], t.numbers[key] = number, number
-		t.redactor.Learn(nil, []string{text})
+		t.replaced[text] = struct{}{}
 	}
 	return number
 }
@@ -173,13 +178,14 @@ func Text(value []byte) string {
 	return string(text)
 }
 
-// Items returns the texts of the items of a JSON array that is known to be valid.
-func Items(list []byte) [][]byte {
-	var raw []json.RawMessage
-	_ = json.Unmarshal(list, &raw)
-	items := make([][]byte, len(raw))
-	for i, item := range raw {
-		items[i] = item
-	}
+// Items returns the texts of the items of a JSON array that is known to be valid. They point into list.
+func Items(list []byte) (items [][]byte) {
+	tokens := object.NewTokens(bytes.NewBuffer(list))
+	_ = object.EachInside(tokens, '[', ']', func() error {
+		item, err := tokens.ReadValue()
+		end := int(tokens.InputOffset())
+		items = append(items, list[end-len(item):end])
+		return err
+	})
 	return items
 }
