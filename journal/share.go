@@ -142,13 +142,14 @@ func (s *sharer) record(line []byte) []byte {
 	case err != nil:
 		return []byte(`{"a damaged record was removed"}`)
 	}
-	shared := s.members(members, scope{})
+	shared := s.appendMembers(append(make([]byte, 0, len(line)), '{'), members, scope{})
 	for _, m := range members {
-		if s.rules.KindSuffix != "" && strings.HasSuffix(m.Name, s.rules.KindSuffix) && shared.Get(m.Name) == nil {
-			shared.Set(m.Name, []byte("{}"))
+		isKind := s.rules.KindSuffix != "" && strings.HasSuffix(m.Name, s.rules.KindSuffix)
+		if isKind && s.treatmentOf(m, scope{}) == entry.Dropped {
+			shared = append(standin.AppendName(shared, m.Name), "{}"...)
 		}
 	}
-	return shared.Text()
+	return append(shared, '}')
 }
 
 func (s *sharer) header(header *Header) ([]byte, error) {
@@ -165,50 +166,53 @@ func (s *sharer) header(header *Header) ([]byte, error) {
 // scope is where an object is: the name of the member that holds it, and the resource that it is about.
 type scope struct{ parent, owner string }
 
-// members treats an object outside the properties.
-func (s *sharer) members(members object.Object, at scope) (shared object.Object) {
+func (s *sharer) treatmentOf(m object.Member, at scope) entry.Treatment {
+	return cmp.Or(s.rules.Members[at.parent+"."+m.Name], s.rules.Members[m.Name])
+}
+
+// appendMembers treats what is between the braces of an object outside the properties.
+func (s *sharer) appendMembers(out []byte, members object.Object, at scope) []byte {
 	if owner := members.Get(s.rules.Owner); owner != nil {
 		at.owner = s.Resource(standin.Text(owner))
 	}
 	for _, m := range members {
-		treatment := cmp.Or(s.rules.Members[at.parent+"."+m.Name], s.rules.Members[m.Name])
-		if treatment != entry.Dropped {
-			m.Value = s.value(m.Value, treatment, scope{m.Name, at.owner})
-			shared = append(shared, m)
+		if treatment := s.treatmentOf(m, at); treatment != entry.Dropped {
+			out = s.appendValue(standin.AppendName(out, m.Name), m.Value, treatment, scope{m.Name, at.owner})
 		}
 	}
-	return shared
+	return out
 }
 
-func (s *sharer) value(value []byte, treatment entry.Treatment, at scope) []byte {
+func (s *sharer) appendValue(out, value []byte, treatment entry.Treatment, at scope) []byte {
 	switch {
 	case treatment == entry.KeptWhole || string(value) == "null":
-		return value
+		return append(out, value...)
 	case treatment == entry.Properties:
-		return s.standIns.Properties(value, at.owner)
+		return s.standIns.AppendProperties(out, value, at.owner)
 	case value[0] == '[':
-		items := standin.Items(value)
-		for i, item := range items {
-			items[i] = s.value(item, treatment, at)
+		out = append(out, '[')
+		for _, item := range standin.Items(value) {
+			out = s.appendValue(standin.Separate(out), item, treatment, at)
 		}
-		return object.List(items)
+		return append(out, ']')
 	case value[0] == '{':
 		members, _ := object.Parse(value) // The whole record has been parsed.
+		out = append(out, '{')
 		if treatment != entry.KeptByName {
-			return s.members(members, at).Text()
+			return append(s.appendMembers(out, members, at), '}')
 		}
-		for i, m := range members {
-			members[i].Value = s.value(m.Value, entry.Kept, scope{at.parent, m.Name})
+		for _, m := range members {
+			out = s.appendValue(standin.AppendName(out, m.Name), m.Value, entry.Kept, scope{at.parent, m.Name})
 		}
-		return members.Text()
+		return append(out, '}')
 	case treatment == entry.Kept:
-		return value
+		return append(out, value...)
 	case treatment == entry.Masked:
-		return object.Encode(s.mask(standin.Text(value)))
+		return append(out, object.Encode(s.mask(standin.Text(value)))...)
 	case treatment == entry.ProviderReference:
-		return object.Encode(s.standIns.Provider(standin.Text(value)))
+		return append(out, object.Encode(s.standIns.Provider(standin.Text(value)))...)
 	default:
-		return object.Encode(s.standIns.ID(standin.Text(value)))
+		return append(out, object.Encode(s.standIns.ID(standin.Text(value)))...)
 	}
 }
 

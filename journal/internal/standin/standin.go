@@ -29,8 +29,9 @@ type Table struct {
 	idProperty string
 	// redactor strikes secrets out of the names of properties.
 	redactor *property.Redactor
-	numbers  map[sitedValue]int32
-	counts   map[site]int32
+	// Most sites only ever have one value, so numbers holds only those after the first.
+	sites    map[site]siteValues
+	numbers  map[sitedValue]int
 	replaced map[string]struct{}
 	tokens   *jsontext.Decoder
 }
@@ -43,14 +44,22 @@ const siteOfIDs site = 0
 
 func (p site) inside(key string) site { return site(xxh3.HashStringSeed(key, uint64(p))) }
 
-// sitedValue is the hash of a value and its site.
-type sitedValue xxh3.Uint128
+// siteValues is the hash of a site's first value, and how many it has had.
+type siteValues struct {
+	first uint64
+	count int
+}
+
+type sitedValue struct {
+	site
+	hash uint64
+}
 
 // NewTable returns a table that has met no value.
 func NewTable(dialect *property.Dialect, idProperty string, redactor *property.Redactor) *Table {
 	return &Table{
 		dialect: dialect, idProperty: idProperty, redactor: redactor,
-		numbers: map[sitedValue]int32{}, counts: map[site]int32{}, replaced: map[string]struct{}{},
+		sites: map[site]siteValues{}, numbers: map[sitedValue]int{}, replaced: map[string]struct{}{},
 		tokens: object.NewTokens(strings.NewReader("")),
 	}
 }
@@ -59,15 +68,23 @@ func NewTable(dialect *property.Dialect, idProperty string, redactor *property.R
 func (t *Table) Replaced() iter.Seq[string] { return maps.Keys(t.replaced) }
 
 // number counts a value by its identity. text is how a message would quote it.
-func (t *Table) number(at site, identity, text string) int32 {
-	key := sitedValue(xxh3.HashString128Seed(identity, uint64(at)))
-	number := t.numbers[key]
-	if number == 0 {
-		number = t.counts[at] + 1
-		t.counts[at], t.numbers[key] = number, number
-		t.replaced[text] = struct{}{}
+func (t *Table) number(at site, identity, text string) int {
+	key := sitedValue{at, xxh3.HashString(identity)}
+	values := t.sites[at]
+	switch {
+	case values.count == 0:
+		values.first = key.hash
+	case values.first == key.hash:
+		return 1
+	case t.numbers[key] > 0:
+		return t.numbers[key]
+	default:
+		t.numbers[key] = values.count + 1
 	}
-	return number
+	values.count++
+	t.sites[at] = values
+	t.replaced[text] = struct{}{}
+	return values.count
 }
 
 // ID returns the stand-in for a provider's ID.
@@ -87,10 +104,10 @@ func (t *Table) Provider(reference string) string {
 	return reference[:id] + t.ID(reference[id:])
 }
 
-// Properties replaces every value in the JSON of a resource's properties, which is known to be valid.
-func (t *Table) Properties(text []byte, resource string) []byte {
+// AppendProperties replaces every value in the JSON of a resource's properties, which is known to be valid.
+func (t *Table) AppendProperties(out, text []byte, resource string) []byte {
 	t.tokens.Reset(bytes.NewBuffer(text), object.Lenient()...)
-	w := walk{Table: t, text: text, out: make([]byte, 0, len(text))}
+	w := walk{Table: t, text: text, out: out}
 	w.value(siteOfIDs.inside(resource), 0)
 	return w.out
 }
@@ -108,7 +125,7 @@ func (w *walk) value(at site, depth int) {
 	case kind == '[' && depth < deepest:
 		w.out = append(w.out, '[')
 		_ = object.EachInside(w.tokens, '[', ']', func() error {
-			w.separate()
+			w.out = Separate(w.out)
 			w.value(at, depth+1)
 			return nil
 		})
@@ -116,12 +133,6 @@ func (w *walk) value(at site, depth int) {
 	default:
 		text, _ := w.tokens.ReadValue()
 		w.scalar(text, at)
-	}
-}
-
-func (w *walk) separate() {
-	if last := w.out[len(w.out)-1]; last != '[' && last != '{' {
-		w.out = append(w.out, ',')
 	}
 }
 
@@ -142,9 +153,7 @@ func (w *walk) dictionary(at site, depth int) {
 	start := w.tokens.InputOffset()
 	w.out = append(w.out, '{')
 	_ = object.EachMember(w.tokens, func(name string) error {
-		w.separate()
-		w.out, _ = jsontext.AppendQuote(w.out, property.MaskCredentials(w.redactor.RedactSecrets(name)))
-		w.out = append(w.out, ':')
+		w.out = AppendName(w.out, property.MaskCredentials(w.redactor.RedactSecrets(name)))
 		isString := w.tokens.PeekKind() == '"'
 		switch {
 		case isString && name == w.dialect.SecretKey:
@@ -167,25 +176,4 @@ func (w *walk) dictionary(at site, depth int) {
 			{Name: "standIn", Value: fmt.Append(nil, w.number(at, string(whole), ""))},
 		}.Text()...)
 	}
-}
-
-// Text returns what a JSON string holds, and any other value as it is written.
-func Text(value []byte) string {
-	if len(value) == 0 || value[0] != '"' {
-		return string(value)
-	}
-	text, _ := jsontext.AppendUnquote(nil, value) // It replaces invalid UTF-8.
-	return string(text)
-}
-
-// Items returns the texts of the items of a JSON array that is known to be valid. They point into list.
-func Items(list []byte) (items [][]byte) {
-	tokens := object.NewTokens(bytes.NewBuffer(list))
-	_ = object.EachInside(tokens, '[', ']', func() error {
-		item, err := tokens.ReadValue()
-		end := int(tokens.InputOffset())
-		items = append(items, list[end-len(item):end])
-		return err
-	})
-	return items
 }
