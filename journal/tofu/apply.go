@@ -59,7 +59,7 @@ func (t *translator) startApplying() {
 	for _, c := range t.plan.changes {
 		switch {
 		case c.imports:
-			state := *cmp.Or(c.before, newResource(c.address, ""))
+			state := *c.stateBefore()
 			t.objects.at(c.address).live = &knownObject{resource: &state, writtenID: c.id.written}
 			t.addEdit(c, entry.Import, nil, &state)
 		case c.from != "" && !c.deposed:
@@ -99,10 +99,12 @@ func succeeded(e *entry.Entry) *entry.Entry {
 }
 
 func (t *translator) beginStep(address, action, id string) {
-	at, planned := t.objects.at(address), t.plan.live(address)
-	c := cmp.Or(planned, &change{address: address, actions: []string{action}, deposed: t.plan.byAddress[address] != nil})
+	at, c := t.objects.at(address), t.plan.live(address)
+	if c == nil {
+		c = &change{address: address, actions: []string{action}, deposed: t.plan.byAddress[address] != nil}
+	}
 	e := &entry.Entry{Kind: entry.Begin, Op: c.opOf(action), Operation: t.stream.sequence, Detail: &c.detail}
-	e.State = cmp.Or(c.after, newResource(address, ""))
+	e.State = c.stateAfter()
 	step := &runningStep{action: action, begin: e}
 	switch action {
 	case deleteAction:

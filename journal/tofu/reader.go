@@ -40,6 +40,11 @@ func (shared *reading) newReader() *reader {
 type reader struct {
 	shared  *reading
 	strings intern.Strings
+
+	// These are used again for each resource, whose attributes would otherwise be a quarter of the garbage.
+	block  wireBlock
+	shown  wireShownObject
+	change wireResourceChange
 }
 
 func (r *reader) Record(text []byte) (entry.Record, error) {

@@ -33,7 +33,7 @@ func (c *concealer) conceal(value, earlier []byte, sensitive *mask) []byte {
 		return value
 	case sensitive.whole || !isContainer(value):
 		c.collect(value)
-		if earlier != nil && !bytes.Equal(value, earlier) {
+		if len(earlier) > 0 && !bytes.Equal(value, earlier) {
 			return changedSecretValue
 		}
 		return secretValue
@@ -168,10 +168,10 @@ func idAttribute(attributes []byte) string {
 		ID json.RawMessage `json:"id"`
 	}
 	var id string
-	if json.Unmarshal(attributes, &w) == nil && isSecret(w.ID) {
+	if json.UnmarshalOf(attributes, &w) == nil && isSecret(w.ID) {
 		return secretText
 	}
-	_ = json.Unmarshal(w.ID, &id) // Not every resource has an ID.
+	_ = json.UnmarshalOf(w.ID, &id) // Not every resource has an ID.
 	return id
 }
 

@@ -38,7 +38,7 @@ type wireShownObject struct {
 func (w *wireShownObject) conceal(sensitive *mask) (id identity, secrets []string) {
 	var c concealer
 	written := w.Values
-	w.Values, w.Sensitive = c.concealCopies(c.conceal(w.Values, nil, sensitive)), nil
+	w.Values, w.Sensitive = c.concealCopies(c.conceal(w.Values, nil, sensitive)), w.Sensitive[:0]
 	return identityOf(written, w.Values), c.secrets
 }
 
@@ -61,34 +61,47 @@ func newResource(address, id string) *entry.Resource {
 }
 
 func (r *reader) decodeShownObject(text []byte) (decoded decodedObjects, err error) {
-	var w wireShownObject
-	if json.Unmarshal(text, &w) != nil || w.Address == "" {
+	w := &r.shown
+	*w = wireShownObject{Values: reused(w.Values), Sensitive: reused(w.Sensitive)}
+	if json.Unmarshal(text, w) != nil || w.Address == "" {
 		return decoded, entry.ErrMalformed
 	}
-	r.shownObject(&w, parseMask(w.Sensitive), shownValues, &decoded)
+	r.shownObject(w, parseMask(w.Sensitive), shownValues, &decoded)
 	return decoded, nil
 }
 
 // wireBlock is one resource of a state file, with all its instances.
 type wireBlock struct {
-	Module    string `json:"module"`
-	Mode      string `json:"mode"`
-	Type      string `json:"type"`
-	Name      string `json:"name"`
-	Provider  string `json:"provider"`
-	Instances []struct {
-		Key          json.RawMessage  `json:"index_key"`
-		Deposed      string           `json:"deposed"`
-		Status       string           `json:"status"`
-		Attributes   json.RawMessage  `json:"attributes"`
-		Sensitive    [][]wirePathStep `json:"sensitive_attributes"`
-		Dependencies []string         `json:"dependencies"`
-	} `json:"instances"`
+	Module    string         `json:"module"`
+	Mode      string         `json:"mode"`
+	Type      string         `json:"type"`
+	Name      string         `json:"name"`
+	Provider  string         `json:"provider"`
+	Instances []wireInstance `json:"instances"`
+}
+
+type wireInstance struct {
+	Key          json.RawMessage  `json:"index_key"`
+	Deposed      string           `json:"deposed"`
+	Status       string           `json:"status"`
+	Attributes   json.RawMessage  `json:"attributes"`
+	Sensitive    [][]wirePathStep `json:"sensitive_attributes"`
+	Dependencies []string         `json:"dependencies"`
+}
+
+// emptied keeps the memory of the instances, which are decoded into even beyond the length of their list.
+func (w *wireBlock) emptied() *wireBlock {
+	for i, instance := range w.Instances {
+		w.Instances[i] = wireInstance{Attributes: reused(instance.Attributes)}
+	}
+	*w = wireBlock{Instances: w.Instances[:0]}
+	return w
 }
 
 func (r *reader) decodeBlock(text []byte) (decoded decodedObjects, err error) {
-	var w wireBlock
-	if json.Unmarshal(text, &w) != nil {
+	w := r.block.emptied()
+	if json.Unmarshal(text, w) != nil {
+		*w = wireBlock{}
 		return decoded, entry.ErrMalformed
 	}
 	block := w.Type + "." + w.Name

@@ -25,6 +25,14 @@ func children(value []byte) object.Object {
 	return items
 }
 
+// reused returns the memory of a value, for the next to be decoded into. A stand-in's is shared, and must stay.
+func reused(value []byte) []byte {
+	if isSecret(value) {
+		return nil
+	}
+	return value[:0]
+}
+
 func isArray(value []byte) bool { return len(value) > 0 && value[0] == '[' }
 
 func isContainer(value []byte) bool { return isArray(value) || len(value) > 0 && value[0] == '{' }
