@@ -87,6 +87,8 @@ type Terms struct {
 	Renamed string
 	// Folder is the word for a parent with that role.
 	Folder string
+	// Properties is the word for those of a resource. It is empty if the engine tells inputs from outputs.
+	Properties string
 	// LastLabel stands before a colon on the last line of the engine's own display of a run.
 	LastLabel string
 	// Inputs lists what can be read, for the error about a file that cannot be.

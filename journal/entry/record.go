@@ -46,6 +46,8 @@ const (
 	Newer
 	// Lacking is a record that shows that it leaves something out.
 	Lacking
+	// Mismatched is a record that was used, although it cannot belong with those before it.
+	Mismatched
 	// Resent is an entry that had arrived before.
 	Resent
 )
@@ -63,7 +65,9 @@ type Notice struct {
 }
 
 // IsFlaw reports whether the notice stands for text that could not be read.
-func (n *Notice) IsFlaw() bool { return n.Kind != Newer && n.Kind != Resent && n.Kind != Lacking }
+func (n *Notice) IsFlaw() bool {
+	return n.Kind != Newer && n.Kind != Resent && n.Kind != Lacking && n.Kind != Mismatched
+}
 
 // Header is the first line of a recording.
 type Header struct {

@@ -1,6 +1,7 @@
 package pulumi
 
 import (
+	"bytes"
 	"fmt"
 
 	"stacktail/journal/entry"
@@ -10,7 +11,9 @@ import (
 // identifyUnusable names what else Pulumi prints as JSON, or returns nil.
 func identifyUnusable(text []byte) entry.Record {
 	const largest = 1 << 20
-	if len(text) > largest {
+	// Every line of another engine comes here, and to parse each took a sixth of the time of `check`.
+	mayBeOne := bytes.Contains(text, []byte(`"startTime"`)) || bytes.Contains(text, []byte(`"duration"`))
+	if len(text) > largest || !mayBeOne {
 		return nil
 	}
 	members, _ := object.Parse(text) // What is not an object has no members.
