@@ -10,6 +10,7 @@ import (
 
 	"stacktail/journal"
 	"stacktail/journal/tofu"
+	"stacktail/replay"
 )
 
 type move struct{ From, To string }
@@ -63,8 +64,11 @@ func wantTofuAnswer(t *testing.T, want tofuExpected, engine string, knowsMoves b
 		slices.SortFunc(got.Renamed, func(a, b move) int { return strings.Compare(a.From, b.From) })
 		same(t, what("moves"), want.Moved, got.Renamed)
 	}
+	checked := stacktail(append([]string{"check", "--json"}, files...)...)
+	if strings.Contains(checked.stdout, string(replay.MismatchedInput)) {
+		t.Errorf("%s:\n%s", what("a mismatch"), checked.stdout)
+	}
 	if want.Result == "succeeded" {
-		checked := stacktail(append([]string{"check", "--json"}, files...)...)
 		same(t, what("alarms"), nil, decode[shown](t, checked.stdout).alarms())
 	}
 	for _, command := range []string{"report", "report --format json", "show", "show --json", "replay"} {

@@ -31,6 +31,7 @@ const (
 	CanceledRun         Code = "canceled"
 	IncompleteRecording Code = "incomplete-recording"
 	ShedOutput          Code = "shed-output"
+	MismatchedInput     Code = "mismatched-input"
 	LeftBehind          Code = "left-behind"
 	Tainted             Code = "tainted"
 )

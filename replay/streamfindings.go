@@ -20,6 +20,8 @@ func (rp *reporter) takeNotices(notices []entry.Notice) {
 	p, reached := rp.epoch, int64(-1)
 	if e := rp.steps[rp.now].Entry; e != nil {
 		reached = e.Seq
+	} else {
+		rp.reportForeignStates()
 	}
 	for ; p.nextNotice < len(notices) && notices[p.nextNotice].After <= reached; p.nextNotice++ {
 		rp.reportNotice(notices[p.nextNotice])
@@ -39,6 +41,9 @@ func (rp *reporter) reportNotice(n entry.Notice) {
 		apart, subject = foldAlways, n.Reason
 	case entry.Unusable:
 		f.What, f.Advice = place+" was not used: "+n.Reason, "What is shown is without it."
+	case entry.Mismatched:
+		f.Code, f.Advice = MismatchedInput, mismatchAdvice
+		f.What = n.Source + " does not belong with the other files: " + rp.masker.maskToKeep(n.Reason)
 	case entry.Lacking:
 		rp.epoch.lack = n.Source + " is incomplete: " + n.Reason
 		return
@@ -60,6 +65,21 @@ func (rp *reporter) reportNotice(n entry.Notice) {
 		}
 	}
 	rp.add(f, apart, subject)
+}
+
+const mismatchAdvice = "What is shown mixes them, and may be wrong; name only the files of one run."
+
+// reportForeignStates notices a state of another engine. Engines that read the same inputs share their states.
+func (rp *reporter) reportForeignStates() {
+	p := rp.epoch
+	for _, state := range []*entry.Snapshot{p.base, p.final} {
+		if state == nil || state.Format.Engine.Terms().Inputs == p.Terms().Inputs {
+			continue
+		}
+		what := fmt.Sprintf("%s is %s's, but a state that was named with it is %s's",
+			p.Source, p.Terms().Title, state.Format.Engine.Terms().Title)
+		rp.addOnce(what, Finding{Code: MismatchedInput, Severity: entry.Warning, What: what, Advice: mismatchAdvice}, foldMany)
+	}
 }
 
 func (rp *reporter) upgradeAdvice() string {

@@ -55,6 +55,7 @@ func (t *translator) startApplying() {
 	}
 	t.statePlan()
 	t.stateGraph()
+	t.matchWholePlan()
 	t.stream.isApplying, t.hasFreshState = true, false
 	for _, c := range t.plan.changes {
 		switch {

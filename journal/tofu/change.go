@@ -45,6 +45,8 @@ func (c *change) has(action string) bool { return slices.Contains(c.actions, act
 
 func (c *change) replaces() bool { return c.has(createAction) && len(c.actions) > 1 }
 
+func (c *change) addressBefore() string { return cmp.Or(c.from, c.address) }
+
 // isNew reports whether the change makes an object where there is none.
 func (c *change) isNew() bool { return c.has(createAction) && !c.replaces() }
 
@@ -76,7 +78,7 @@ func (c *change) steps() (steps []*entry.Entry) {
 	old, state := c.stateBefore(), c.stateAfter()
 	if c.from != "" || c.deposed {
 		old, state = new(*old), new(*state)
-		old.URN, old.Delete = cmp.Or(c.from, c.address), c.deposed
+		old.URN, old.Delete = c.addressBefore(), c.deposed
 	}
 	if c.from != "" {
 		state.SetAliases(c.from)

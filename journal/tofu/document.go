@@ -103,22 +103,37 @@ func (d *document) Finish(others object.Object) (entry.Record, error) {
 	}
 	secrets := slices.Concat(d.state.secrets, sensitiveOutputs(others.Get("outputs")),
 		sensitiveOutputs(others.Get("output_changes")), sensitiveVariables(others.Get("variables"), d.declarations))
-	run := &d.state.reader.shared.translator
 	return entry.InOrder(func(emit func(entry.Record)) {
 		emit(&entry.Sensitive{Secrets: secrets})
-		if objection := run.chronology.objection(others); objection != nil {
-			emit(objection)
-			return
-		}
-		run.begin(emit, d.engine(others))
-		if d.isPlan {
-			p := newPlan(d.changes, d.drifts, d.state.objects)
-			p.outputs = parseOutputChanges(others.Get("output_changes"))
-			run.takePlan(p, d.state.objects, string(others.Get("errored")) == "true")
-		} else {
-			run.takeState(d.state.objects)
-		}
+		d.translate(others, emit)
 	}), nil
+}
+
+func (d *document) translate(others object.Object, emit func(entry.Record)) {
+	t := &d.state.reader.shared.translator
+	objection := t.chronology.objection(others)
+	if objection != nil && objection.Kind == entry.Unusable {
+		emit(objection)
+		return
+	}
+	t.begin(emit, d.engine(others))
+	if d.isPlan {
+		if address := t.contradiction(d.changes, d.drifts); address != "" {
+			objection, t.hasFreshState = differsAt(notFromState, address), false // Its own prior state serves.
+		}
+		p := newPlan(d.changes, d.drifts, d.state.objects)
+		p.outputs = parseOutputChanges(others.Get("output_changes"))
+		t.takePlan(p, d.state.objects, string(others.Get("errored")) == "true")
+	} else {
+		if objection == nil && t.lacksAllThatWasMade(d.state.objects) {
+			objection = mismatch(notAfterRun)
+		}
+		t.takeState(d.state.objects)
+	}
+	// A recording is whole in itself, whatever comes before it.
+	if objection != nil && others.Get(engineMember) == nil {
+		emit(objection)
+	}
 }
 
 // engine tells the two tools apart, which no field does. It is nil if nothing shows.

@@ -36,7 +36,8 @@ func newEngine(id, title, program string) *Engine {
 	e.terms = entry.Terms{
 		ID: id, Title: title, Preview: "plan", Update: "apply", UpdateCommand: "apply", URN: "address",
 		OldCopy: "deposed object", OldCopies: "deposed objects", Renamed: "moved", Folder: "module",
-		Inputs: "the JSON of an OpenTofu or Terraform run, plan or state",
+		Properties: "attributes",
+		Inputs:     "the JSON of an OpenTofu or Terraform run, plan or state",
 	}
 	const changesStatus = 2 // With -detailed-exitcode.
 	e.stateFormat = entry.Format{Name: "state", Engine: e}

@@ -22,20 +22,23 @@ type chronology struct {
 	serial  int64
 }
 
-// objection takes the members of a plan or a state, and returns nil if it comes in its turn.
-func (c *chronology) objection(members object.Object) *entry.Notice {
+// objection takes the members of a plan or a state, and returns nil if it comes in its turn and its history.
+func (c *chronology) objection(members object.Object) (notice *entry.Notice) {
 	var planned time.Time
 	if json.Unmarshal(members.Get("timestamp"), &planned) == nil && planned.Unix() < c.applied/1000 {
 		return entry.CannotUse("it is a plan from before the apply that was named before it" + rightOrder)
 	}
 	lineage := string(members.Get("lineage"))
 	serial, err := strconv.ParseInt(string(members.Get("serial")), 10, 64)
-	switch {
-	case err != nil:
-	case lineage == c.lineage && serial < c.serial:
-		return entry.CannotUse("it is an older state than one that was named before it" + rightOrder)
-	default:
-		c.lineage, c.serial = lineage, serial
+	if err != nil {
+		return nil
 	}
-	return nil
+	if lineage == c.lineage && serial < c.serial {
+		return entry.CannotUse("it is an older state than one that was named before it" + rightOrder)
+	}
+	if lineage != c.lineage && c.lineage != "" {
+		notice = mismatch(otherLineage)
+	}
+	c.lineage, c.serial = lineage, serial
+	return notice
 }

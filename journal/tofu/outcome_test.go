@@ -152,3 +152,40 @@ func TestTheFinalStateShowsAnObjectThatWasDeposedWithoutAStep(t *testing.T) {
 		t.Errorf("%q is left behind", got)
 	}
 }
+
+func TestFilesOfDifferentRunsAreNoticed(t *testing.T) {
+	state := func(name, id string) string {
+		return stateFile(fmt.Sprintf(`"name":%q,"instances":[{"attributes":{"id":%q}}]`, name, id))
+	}
+	planned := func(name, action string) string {
+		return fmt.Sprintf(`"address":"terraform_data.%s","change":{"actions":[%q],"before":{"id":"1"}}`, name, action)
+	}
+	a, update := state("a", "1"), planFile(planned("a", "update"))
+	apply := stream("planned_change terraform_data.a update\napply_complete terraform_data.a update 1\nsummary apply")
+	const export = `{"version":3,"deployment":{"resources":[{"urn":"urn:pulumi:dev::shop::t:t:T::a","type":"t:t:T"}]}}`
+	for name, c := range map[string]struct {
+		files []string
+		want  string
+	}{
+		"one run":                   {[]string{a, update, apply, a}, "not mismatched-input"},
+		"a plan of other addresses": {[]string{state("b", "1"), update}, "was not planned from the state"},
+		"a plan of other IDs":       {[]string{state("a", "2"), update}, "differ about terraform_data.a"},
+		"a create of what exists":   {[]string{a, planFile(planned("a", "create"))}, "differ about terraform_data.a"},
+		"a stream of another state": {[]string{state("b", "1"), apply}, "differ about terraform_data.a"},
+		"another action":            {[]string{planFile(planned("a", "delete")), apply}, "does not carry out the plan"},
+		"a step left out": {
+			[]string{planFile(planned("a", "update"), planned("b", "create")), apply}, "differ about terraform_data.b",
+		},
+		"another outcome": {[]string{apply, state("a", "2")}, "holds nothing of what the apply"},
+		"another lineage": {[]string{a, apply, strings.Replace(a, `"lineage":"x"`, `"lineage":"y"`, 1)}, "another lineage"},
+		"another engine":  {[]string{export, apply}, "is Pulumi's"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var found strings.Builder
+			for _, f := range end(t, c.files...).History().Findings() {
+				fmt.Fprintln(&found, f.Code, f.What)
+			}
+			holds(t, found.String(), c.want)
+		})
+	}
+}

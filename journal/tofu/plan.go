@@ -32,7 +32,7 @@ func (p *plan) add(c *change) {
 func newPlan(changes, drifts []*change, prior []stateObject) *plan {
 	p := &plan{isComplete: true, isTargeted: leavesOutAny(changes, prior)}
 	for _, c := range changes {
-		if len(c.actions) == 0 && !c.imports && (addresses{}).Role(c.address).IsCounted() {
+		if len(c.actions) == 0 && !c.imports && isManaged(c.address) {
 			p.unchanged = append(p.unchanged, c.address)
 		}
 		if c.after != nil {
@@ -62,7 +62,7 @@ func leavesOutAny(changes []*change, prior []stateObject) bool {
 		}
 	}
 	for _, c := range changes {
-		if !c.isNew() && (addresses{}).Role(c.address).IsCounted() {
+		if !c.isNew() && isManaged(c.address) {
 			left--
 		}
 	}

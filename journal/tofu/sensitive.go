@@ -153,6 +153,11 @@ func maskOfPaths(paths [][]wirePathStep) (all *mask) {
 // identity is the ID of an object as it was written, which tells objects apart, and as it may be shown.
 type identity struct{ written, shown string }
 
+// isComparable is false if the ID is not known or is sensitive, in which case a stream gives something else.
+func (id identity) isComparable() bool {
+	return id.written != "" && id.shown != secretText && !strings.Contains(id.written, secretText)
+}
+
 // identityOf takes an object's attributes before and after they were concealed.
 func identityOf(written, concealed []byte) identity {
 	id := identity{written: idAttribute(written)}

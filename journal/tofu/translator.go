@@ -43,6 +43,9 @@ type streamRun struct {
 	isAborted  bool
 	refreshed  map[string]bool
 	unreported []*runningStep
+	// listed holds the addresses of the steps in its own account of its plan.
+	listed                                 map[string]bool
+	hasVersion, hasSucceeded, isMismatched bool
 	// instancesByName is made at the first error that needs it.
 	instancesByName map[string][]string
 }
@@ -145,8 +148,8 @@ func (t *translator) takeLine(line *wireLine) {
 	if line.Type == "version" || t.stream == nil {
 		t.endStream()
 		t.emit(entry.NewRun{})
-		t.stream = &streamRun{refreshed: map[string]bool{}}
-		if line.Type != "version" {
+		t.stream = &streamRun{refreshed: map[string]bool{}, listed: map[string]bool{}, hasVersion: line.Type == "version"}
+		if !t.stream.hasVersion {
 			t.stream.sequence++ // The gap says that its beginning is missing.
 		}
 	}
@@ -218,13 +221,14 @@ var streamActions = map[string][]string{
 func (t *translator) takePlannedChange(w *wirePlannedChange) {
 	t.statePlan()
 	address := w.Resource.Address
-	if t.plan.byAddress[address] != nil && t.plan.isComplete {
-		return
-	}
 	c := &change{address: address, actions: streamActions[w.Action], imports: w.Importing != nil || w.Action == "import"}
 	c.detail = entry.Detail{Text: reasons[w.Reason], MayBeNeedless: w.Action == updateAction}
 	if w.Previous != nil && w.Previous.Address != address {
 		c.from = w.Previous.Address
+	}
+	t.matchPlanned(c)
+	if t.plan.byAddress[address] != nil && t.plan.isComplete {
+		return
 	}
 	// A deposed object's delete looks like any other, so it is told by what else is planned or known.
 	c.deposed = w.Action == deleteAction && (t.plan.live(address) != nil || t.objects.hasUnplannedDeposed(address, t.plan))
@@ -255,6 +259,7 @@ func (t *translator) takeSummary(w *wireSummary) {
 	if !planning {
 		t.startApplying()
 		t.endUnreported()
+		t.stream.hasSucceeded = true
 	}
 	unchanged := int32(len(t.plan.unchanged))
 	if !t.plan.isComplete {

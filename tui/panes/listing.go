@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"stacktail/journal/entry"
+	"stacktail/journal/plain"
 	"stacktail/journal/property"
 	"stacktail/replay"
 	"stacktail/tui/scene"
@@ -22,6 +23,8 @@ type propertyKey struct {
 	// state is shown if after is nil or no different from before. It may be nil.
 	state *entry.Resource
 
+	// terms are those of the run's engine.
+	terms    *entry.Terms
 	options  property.Options
 	revision int
 }
@@ -56,7 +59,7 @@ func (l propertyList) hasLines() bool { return l.lines.has(0) }
 
 func (k propertyKey) maskedAsIn(s *scene.Scene) propertyKey {
 	k.options = property.Options{Reveal: s.Reveal, Redactor: s.History().Redactor()}
-	k.revision = k.options.Redactor.Revision()
+	k.revision, k.terms = k.options.Redactor.Revision(), s.Epoch.Terms()
 	return k
 }
 
@@ -98,7 +101,7 @@ func (k propertyKey) read() listing {
 			return k.read()
 		}
 	}
-	inputs, outputs := listOf("Inputs", view.Show(c.NewInputs)), listOf("Outputs", view.Show(c.NewOutputs))
+	inputs, outputs := listOf(plain.Capitalised(k.inputsWord()), view.Show(c.NewInputs)), listOf("Outputs", view.Show(c.NewOutputs))
 	return listing{lists: k.begun(inputs, outputs), isState: true}
 }
 
@@ -130,16 +133,18 @@ func (k propertyKey) begun(lists ...propertyList) []propertyList {
 	return lists
 }
 
+func (k propertyKey) inputsWord() string { return cmp.Or(k.terms.Properties, "inputs") }
+
 func (k propertyKey) titles() (inputs, outputs string) {
 	switch {
 	case k.layout == asBareDiff:
 		return "", ""
 	case k.layout == asDrift:
-		return "Drift in inputs", "Drift in outputs"
+		return "Drift in " + k.inputsWord(), "Drift in outputs"
 	case k.before == nil:
-		return "Inputs", "Outputs"
+		return plain.Capitalised(k.inputsWord()), "Outputs"
 	default:
-		return "Changes to inputs", "Changes to outputs"
+		return "Changes to " + k.inputsWord(), "Changes to outputs"
 	}
 }
 
