@@ -101,7 +101,8 @@ func eachTofuCase(t *testing.T, test func(t *testing.T, engine *tofu.Engine, wan
 func TestCorpusTofu(t *testing.T) {
 	eachTofuCase(t, func(t *testing.T, engine *tofu.Engine, want tofuExpected, in func(string) string) {
 		for _, subset := range []string{
-			"before.tfstate plan.json graph.dot apply.jsonl after.tfstate", "plan.json apply.jsonl", "plan.json graph.dot apply.jsonl",
+			"before.tfstate plan.json graph.dot apply.jsonl after.tfstate",
+			"plan.json apply.jsonl", "plan.json graph.dot apply.jsonl",
 			"plan.json apply.jsonl after.tfstate", "before.tfstate apply.jsonl after.tfstate", "before.tfstate apply.jsonl",
 			"apply.jsonl after.tfstate", "apply.jsonl", "plan.jsonl apply.jsonl",
 		} {

@@ -162,3 +162,46 @@ func (p *project) wantVerdict(want reported, inputs []string) {
 		p.t.Errorf("%v raise a false alarm: %+v", inputs, shown.Findings)
 	}
 }
+
+func TestTofuConditionsFailTheirResources(t *testing.T) {
+	const configuration = `
+resource "terraform_data" "first" {}
+resource "terraform_data" "before" {
+  count = 2
+  input = terraform_data.first.id
+  lifecycle {
+    precondition {
+      condition     = count.index == 0 || terraform_data.first.id == ""
+      error_message = "It is refused before."
+    }
+  }
+}
+resource "terraform_data" "after" {
+  lifecycle {
+    postcondition {
+      condition     = self.id == ""
+      error_message = "It is refused after."
+    }
+  }
+}
+resource "terraform_data" "blocked" { input = terraform_data.after.id }
+`
+	withBothTools(t, configuration, func(p *project) {
+		p.want(p.record("yes\n", "apply"), 1)
+		var got reported
+		p.decode(&got, "report", "--format", "json", p.recording)
+		slices.Sort(got.Failed)
+		want := reported{
+			Result: "failed", Failed: []string{"terraform_data.after", "terraform_data.before[1]"},
+			NeverStarted: []string{"terraform_data.blocked"},
+		}
+		if fmt.Sprint(got) != fmt.Sprint(want) {
+			p.t.Errorf("the report gives\n%+v\nand should give\n%+v", got, want)
+		}
+		// The plan knew none of these IDs.
+		report := p.stacktail("report", p.recording)
+		for _, o := range p.objects() {
+			p.want(report, 0, fmt.Sprintf("+ id: %q", o.id))
+		}
+	})
+}
