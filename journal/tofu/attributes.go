@@ -13,9 +13,7 @@ import (
 
 // The places at which a kept record holds a resource's attributes.
 const (
-	// shownValues are from `show -json`, and storedValues from a state file, which may not mark all that is sensitive.
-	shownValues entry.Part = iota
-	storedValues
+	objectValues entry.Part = iota
 	changeBefore
 	changeAfter
 )
@@ -31,7 +29,7 @@ func attributesOf(r *entry.Resource) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.Raw.Part == shownValues || r.Raw.Part == storedValues {
+	if r.Raw.Part == objectValues {
 		return unwrapDynamic(text), nil
 	}
 	var w wireResourceChange
@@ -42,11 +40,21 @@ func attributesOf(r *entry.Resource) ([]byte, error) {
 		return w.Change.Before, nil
 	}
 	var outcome []byte
-	final := r.Optional().OutputsFrom
-	if final != nil && (final.Raw.Part == shownValues || !w.HasUnknownSecret) {
+	if final := r.Optional().OutputsFrom; final != nil {
 		outcome, err = attributesOf(final)
+		outcome = concealAttributes(outcome, w.UnknownSecrets)
 	}
 	return withUnknowns(w.Change.After, parseMask(w.Change.AfterUnknown), outcome), err
+}
+
+// concealAttributes is needed because a state file may not mark all that its plan did.
+func concealAttributes(attributes []byte, names []string) []byte {
+	var sensitive *mask
+	for _, name := range names {
+		sensitive = sensitive.with(name, &mask{whole: true})
+	}
+	var c concealer
+	return c.concealCopies(c.conceal(attributes, nil, sensitive))
 }
 
 // withUnknowns puts the values that a plan leaves out, because they are not known yet, back into after.
@@ -57,12 +65,12 @@ func withUnknowns(after []byte, unknown *mask, outcome []byte) []byte {
 		return after
 	case unknown.whole && outcome == nil:
 		return object.Encode(dialect.Unknown)
+	case isSecret(outcome):
+		return changedSecretValue // The two cannot be compared, and the plan lists it as a change.
 	case unknown.whole:
 		return outcome
 	case isSecret(after):
 		return after
-	case isSecret(outcome):
-		return outcome
 	case isArray(after) && outcome != nil && !bytes.Contains(after, []byte(secretKey)):
 		return outcome // It may be a set, whose order and length depend on the values.
 	case isArray(after) && !agreesWhereKnown(outcome, after):

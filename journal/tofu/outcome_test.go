@@ -73,14 +73,16 @@ func TestTheFinalStateGivesWhatThePlanCouldNotKnow(t *testing.T) {
 			"after":{"id":"1","pin":"CANARY-new-2","ports":[80,null]},"after_sensitive":{"pin":true},
 			"after_unknown":{"url":true,"ports":[false,true],"note":true}}`,
 		`"address":"terraform_data.b","change":{"actions":["create"],"after":{},
-			"after_unknown":{"key":true},"after_sensitive":{"key":true}}`)
-	run := stream("apply_complete terraform_data.a update 1\napply_complete terraform_data.b create 2\nsummary apply")
+			"after_unknown":{"key":true,"id":true},"after_sensitive":{"key":true}}`)
+	run := stream("apply_complete terraform_data.a update 1\napply_complete terraform_data.b create\nsummary apply")
 	holds(t, told(t, plan, run), `"x" → (known after the deployment)`)
 	// This state does not mark the key, as some versions do not mark what only a provider calls sensitive.
 	after := stateFile(
 		`"name":"a","instances":[{"attributes":{"id":"1","pin":"CANARY-new-2","url":"y","ports":[22,80],"note":null}}]`,
-		`"name":"b","instances":[{"attributes":{"id":"2","key":"CANARY-made-3"}}]`)
-	holds(t, told(t, plan, run, after), `"x" → "y"`, "22", "80", "[secret] (changed)", "not note", "not CANARY")
+		`"name":"b","instances":[{"attributes":{"id":"of-CANARY-made-3","key":"CANARY-made-3"}}]`)
+	_, report, _ := strings.Cut(told(t, plan, run, after), "## ")
+	holds(t, report, `"x" → "y"`, "22", "80", "pin: [secret] (changed)", "+ key: [secret]\n", "+ id: [secret]",
+		"not known after", "not note", "not CANARY")
 }
 
 func TestWhatIsCountedAsUnchangedIsListedSo(t *testing.T) {

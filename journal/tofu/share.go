@@ -17,7 +17,7 @@ func (*Engine) Sharing() *entry.Sharing {
 			resource_changes resource_drift previous_address deposed action_reason has_unknown_secret actions
 			` + engineMember + " " + graphMember,
 		entry.KeptByName: ".outputs",
-		entry.KeptWhole:  "after_unknown replace_paths",
+		entry.KeptWhole:  "after_unknown replace_paths unknown_secrets",
 		entry.Masked:     "@message summary detail output",
 		entry.Properties: "resources.values before after value",
 		entry.Identifier: "id_value",

@@ -42,11 +42,11 @@ func (w *wireShownObject) conceal(sensitive *mask) (id identity, secrets []strin
 	return identityOf(written, w.Values), c.secrets
 }
 
-func (r *reader) shownObject(w *wireShownObject, sensitive *mask, part entry.Part, into *decodedObjects) {
+func (r *reader) shownObject(w *wireShownObject, sensitive *mask, into *decodedObjects) {
 	id, secrets := w.conceal(sensitive)
 	resource := newResource(w.Address, id.shown)
 	resource.Delete, resource.Tainted, resource.LacksReferences = w.DeposedKey != "", w.Tainted, false
-	resource.Raw = r.shared.keeper.Keep(w.Values).At(part)
+	resource.Raw = r.shared.keeper.Keep(w.Values)
 	into.objects = append(into.objects, stateObject{resource, id, r.strings.KeepAll(w.DependsOn)})
 	into.secrets, into.provider = append(into.secrets, secrets...), w.Provider
 }
@@ -66,7 +66,7 @@ func (r *reader) decodeShownObject(text []byte) (decoded decodedObjects, err err
 	if json.Unmarshal(text, w) != nil || w.Address == "" {
 		return decoded, entry.ErrMalformed
 	}
-	r.shownObject(w, parseMask(w.Sensitive), shownValues, &decoded)
+	r.shownObject(w, parseMask(w.Sensitive), &decoded)
 	return decoded, nil
 }
 
@@ -119,7 +119,7 @@ func (r *reader) decodeBlock(text []byte) (decoded decodedObjects, err error) {
 		if len(instance.Sensitive) > 0 {
 			shown.Values = unwrapDynamic(shown.Values) // The paths skip the wrappers.
 		}
-		r.shownObject(&shown, maskOfPaths(instance.Sensitive), storedValues, &decoded)
+		r.shownObject(&shown, maskOfPaths(instance.Sensitive), &decoded)
 	}
 	return decoded, nil
 }

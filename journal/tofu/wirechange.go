@@ -2,6 +2,7 @@ package tofu
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,7 +21,9 @@ type wireResourceChange struct {
 	Provider        string `json:"provider_name,omitempty"`
 	Deposed         string `json:"deposed,omitempty"`
 	Reason          string `json:"action_reason,omitempty"`
-	// HasUnknownSecret is stacktail's own, and outlasts the masks that it is worked out from.
+	// These two are stacktail's own, and outlast the masks that they are worked out from.
+	// UnknownSecrets names the attributes that will hold a sensitive value which is not known yet.
+	UnknownSecrets   []string   `json:"unknown_secrets,omitempty"`
 	HasUnknownSecret bool       `json:"has_unknown_secret,omitempty"`
 	Change           wireChange `json:"change"`
 }
@@ -52,7 +55,12 @@ func (w *wireResourceChange) conceal() (id identity, secrets []string) {
 	change, written := &w.Change, w.Change.Before
 	sensitive := parseMask(change.BeforeSensitive).union(parseMask(change.AfterSensitive))
 	if sensitive != nil {
-		w.HasUnknownSecret = w.HasUnknownSecret || sensitive.overlaps(parseMask(change.AfterUnknown))
+		if unknown := parseMask(change.AfterUnknown); sensitive.overlaps(unknown) {
+			w.HasUnknownSecret = true
+			w.UnknownSecrets = slices.DeleteFunc(slices.Sorted(maps.Keys(unknown.inside)), func(name string) bool {
+				return !sensitive.inside[name].overlaps(unknown.inside[name])
+			})
+		}
 		before, after := c.conceal(written, nil, sensitive), c.conceal(change.After, written, sensitive)
 		change.Before, change.After = c.concealCopies(before), c.concealCopies(after)
 		w.concealKeys()
