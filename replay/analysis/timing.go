@@ -24,6 +24,9 @@ type Timing struct {
 	Inferred bool
 	// Idle lists the periods in which no operation ran, in order.
 	Idle []Period
+
+	// loadChanges is worked out when it is first asked for.
+	loadChanges []int32
 }
 
 // Time analyses the operations up to a moment; now is as for [replay.Moment.Elapsed].
@@ -102,27 +105,41 @@ func (t *Timing) Slowest(n int) []*replay.Operation {
 // Concurrency divides the axis into columns, and returns the most operations
 // that ran at once in each.
 func (t *Timing) Concurrency(columns int) []int {
-	// Counted by position, which is exact where a coarse clock is not.
-	start := t.Epoch.Start
-	changes := make([]int32, t.Position-start+2)
-	for _, op := range t.Operations {
-		changes[op.Begin-start]++
-		changes[min(op.End, t.Position+1)-start]--
-	}
 	peaks := make([]int, columns)
+	if columns == 0 {
+		return peaks
+	}
 	running, column := 0, 0
-	for at := start; at <= t.Position && columns > 0; at++ {
-		for next := t.Column(t.Tick(at), columns); column < next; {
+	for i, change := range t.changesOfLoad() {
+		// This is Column without its division, which was a fifth of a frame of the timeline.
+		reached := t.Tick(t.Epoch.Start+replay.Position(i)) * replay.Ticks(columns)
+		for column < columns-1 && reached >= replay.Ticks(column+1)*max(t.Elapsed, 1) {
 			column++
 			peaks[column] = running
 		}
-		running += int(changes[at-start])
+		running += int(change)
 		peaks[column] = max(peaks[column], running)
 	}
 	for column++; column < columns; column++ {
 		peaks[column] = running
 	}
 	return peaks
+}
+
+// changesOfLoad says, for each position of the epoch so far, how many more operations run after it than before.
+// Positions are exact where a coarse clock is not.
+func (t *Timing) changesOfLoad() []int32 {
+	if t.loadChanges == nil {
+		start := t.Epoch.Start
+		t.loadChanges = make([]int32, t.Position-start+1)
+		for _, op := range t.Operations {
+			t.loadChanges[op.Begin-start]++
+			if op.End <= t.Position {
+				t.loadChanges[op.End-start]--
+			}
+		}
+	}
+	return t.loadChanges
 }
 
 // Column returns which of columns equal parts of the axis a tick falls in.

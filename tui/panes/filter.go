@@ -2,11 +2,13 @@ package panes
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"stacktail/journal/entry"
 	"stacktail/replay"
 	"stacktail/replay/words"
+	"stacktail/tui/scene"
 )
 
 // byStatus has a place for any status.
@@ -20,6 +22,14 @@ type filter struct {
 	index []searchable
 	// renamed holds the later names, in the order of the renames.
 	renamed []searchable
+	// named keeps the matches of names and types, so that a key searches only for the term that it has changed.
+	named scene.Memo[nameSearch, []bool]
+}
+
+// nameSearch is all that the matches of a name or a type depend on in one history.
+type nameSearch struct {
+	term           string
+	nodes, renames int
 }
 
 // searchable is in lower case. It holds no property, so no secret can be probed for.
@@ -32,6 +42,9 @@ func searchableOf(node *replay.Node, urn string) searchable {
 }
 
 func (f *filter) set(text string) { f.text, f.terms = text, strings.Fields(strings.ToLower(text)) }
+
+// forgetNames is for a history that has been rebuilt.
+func (f *filter) forgetNames() { *f = filter{text: f.text, terms: f.terms} }
 
 func (f *filter) empty() bool { return len(f.terms) == 0 }
 
@@ -47,52 +60,65 @@ func (f *filter) prepare(o *replay.Overview) {
 
 // matches is indexed by node ID, and nil if the filter is empty.
 func (f *filter) matches(o *replay.Overview) (all []bool) {
+	f.named.Age()
 	for _, term := range f.terms {
-		found := make([]bool, len(o.Standings))
-		switch field, value, _ := strings.Cut(term, ":"); {
-		case field == "status" && field != term:
-			matchStatus(o, value, found)
-		case field == "op" && field != term:
-			matchOp(o, value, found)
-		case field == "type" && field != term:
-			f.matchNames(o, found, func(s searchable) bool { return strings.Contains(s.typ, value) })
-		default:
-			f.matchNames(o, found, func(s searchable) bool {
-				isURN := len(s.urn) == len(term) && strings.EqualFold(s.urn, term)
-				return isURN || strings.Contains(s.name, term) || strings.Contains(s.typ, term)
-			})
+		found := f.matchesOf(o, term)
+		if all == nil {
+			all = slices.Clone(found)
 		}
 		for id := range all {
-			found[id] = found[id] && all[id]
+			all[id] = all[id] && found[id]
 		}
-		all = found
 	}
 	return all
 }
 
-func (f *filter) matchNames(o *replay.Overview, found []bool, match func(searchable) bool) {
+func (f *filter) matchesOf(o *replay.Overview, term string) []bool {
+	if value, ok := strings.CutPrefix(term, "status:"); ok {
+		return matchStatus(o, value)
+	}
+	if value, ok := strings.CutPrefix(term, "op:"); ok {
+		return matchOp(o, value)
+	}
+	return f.named.Get(nameSearch{term, len(o.Standings), len(o.Hops())}, func() []bool { return f.matchNames(o, term) })
+}
+
+func (f *filter) matchNames(o *replay.Overview, term string) []bool {
+	typ, isType := strings.CutPrefix(term, "type:")
+	match := func(s *searchable) bool {
+		if isType {
+			return strings.Contains(s.typ, typ)
+		}
+		isURN := len(s.urn) == len(term) && strings.EqualFold(s.urn, term)
+		return isURN || strings.Contains(s.name, term) || strings.Contains(s.typ, term)
+	}
 	f.prepare(o)
+	found := make([]bool, len(o.Standings))
 	for id := range found {
-		found[id] = match(f.index[id])
+		found[id] = match(&f.index[id])
 	}
 	for i, hop := range o.Hops() {
-		found[hop.Node.ID] = found[hop.Node.ID] || match(f.renamed[i])
+		found[hop.Node.ID] = found[hop.Node.ID] || match(&f.renamed[i])
 	}
+	return found
 }
 
 // matchStatus takes the start of a status, or of any of its words.
-func matchStatus(o *replay.Overview, value string, found []bool) {
+func matchStatus(o *replay.Overview, value string) []bool {
 	startsAWord := func(name string) bool { return strings.Contains("-"+strings.ReplaceAll(name, " ", "-"), "-"+value) }
 	var wanted byStatus[bool]
 	for _, status := range replay.Statuses() {
 		wanted[status] = startsAWord(words.Name(status)) || startsAWord(words.Status(o.Moment, status))
 	}
+	found := make([]bool, len(o.Standings))
 	for id, s := range o.Standings {
 		found[id] = wanted[s.Status]
 	}
+	return found
 }
 
-func matchOp(o *replay.Overview, value string, found []bool) {
+func matchOp(o *replay.Overview, value string) []bool {
+	found := make([]bool, len(o.Standings))
 	match := func(op entry.Op) bool { return strings.Contains(op.String(), value) }
 	for _, op := range o.Operations() {
 		found[op.Node.ID] = found[op.Node.ID] || match(op.Op)
@@ -107,4 +133,5 @@ func matchOp(o *replay.Overview, value string, found []bool) {
 			found[node.ID] = true
 		}
 	}
+	return found
 }

@@ -47,7 +47,7 @@ func isListed(s replay.Standing) bool {
 func (r *Resources) outlineOf(s *scene.Scene) *outline {
 	if r.history != s.History() {
 		r.history, r.nameWidths = s.History(), nil
-		r.filter.index, r.filter.renamed = nil, nil
+		r.filter.forgetNames()
 	}
 	key := outlineKey{s.Overview, r.filter.text, r.showUnchanged, s.Pinned}
 	if key != r.outlined {

@@ -3,6 +3,7 @@ package panes
 import (
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"stacktail/journal/entry"
@@ -20,6 +21,8 @@ type Review struct {
 	// changes are those of overview, the most harmful first.
 	overview *replay.Overview
 	changes  []analysis.Change
+	// users are kept, since they are as they were before each step, and one resource can have all others as its users.
+	users scene.Memo[analysis.Change, []*replay.Node]
 }
 
 // Title implements [Pane].
@@ -56,8 +59,11 @@ func (r *Review) Compose(s *scene.Scene, c *Content) {
 			title = "To be destroyed or replaced"
 		}
 		c.add(Row{Line: draw.Text(themes.Warning, fmt.Sprintf("%s (%d)", title, len(destroyed)))})
+		r.users.Age()
 		c.blockList(len(destroyed), func(i int) *block {
-			return blockOf(changeTitle(s, destroyed[i], c.Width), endangered(s, destroyed[i], c.Width))
+			change := destroyed[i]
+			users := r.users.Get(change, func() []*replay.Node { return analysis.Endangered(change, math.MaxInt) })
+			return blockOf(changeTitle(s, change, c.Width), endangered(s, change.Node, users, c.Width))
 		})
 	}
 	c.heading(fmt.Sprintf("All changes (%d)", len(changes)))
@@ -91,9 +97,8 @@ func changeTitle(s *scene.Scene, change analysis.Change, width int) iter.Seq[Row
 }
 
 // endangered names what requires a resource on one row or, if that is too long, on a row each.
-func endangered(s *scene.Scene, change analysis.Change, width int) iter.Seq[Row] {
+func endangered(s *scene.Scene, node *replay.Node, users []*replay.Node, width int) iter.Seq[Row] {
 	const named, indent = 5, "    "
-	users := analysis.Endangered(change, len(s.Standings))
 	if len(users) == 0 {
 		return prose(themes.Muted, indent, "nothing is known to require it", width)
 	}
@@ -110,7 +115,7 @@ func endangered(s *scene.Scene, change analysis.Change, width int) iter.Seq[Row]
 	}
 	if len(users) > named {
 		more := draw.Text(themes.Muted, fmt.Sprintf("%s  … and %d more", indent, len(users)-named))
-		rows = append(rows, Row{more, Link{Kind: Resource, Node: change.Node}})
+		rows = append(rows, Row{more, Link{Kind: Resource, Node: node}})
 	}
 	return rowsOf(rows...)
 }
