@@ -21,12 +21,18 @@ type sequences[T any] struct {
 	equal         func(a, b T) bool
 	// fingerprint is the same for equal items.
 	fingerprint func(T) string
+	// shared counts items from two indexes on that are known to be equal without being read.
+	shared func(i, j int) int
 }
+
+func noneShared(_, _ int) int { return 0 }
 
 // edits yields the ranges of before that are replaced by ranges of after, in order.
 func (s sequences[T]) edits() iter.Seq[lcs.Diff] {
 	return func(yield func(lcs.Diff) bool) {
 		for i, j := 0, 0; ; {
+			shared := s.shared(i, j)
+			i, j = i+shared, j+shared
 			old, hasOld := s.before(i)
 			current, hasCurrent := s.after(j)
 			if !hasOld && !hasCurrent {
@@ -92,12 +98,12 @@ const absent = -1
 type pair struct{ before, after int }
 
 // pairs matches the members of two dictionaries by key, and the items of two lists by content.
-// It leaves out the items that two lists share.
+// It leaves out the items that two lists share, and some of the members that two large dictionaries do.
 func pairs(before, after *Value) iter.Seq[pair] {
 	if before.is(list) {
 		return pairItems(before, after)
 	}
-	return pairMembers(before, after)
+	return pairMembers(before, after, func(i, j int) int { return sharedItems(before, after, i, j) })
 }
 
 func pairItems(before, after *Value) iter.Seq[pair] {
@@ -106,6 +112,7 @@ func pairItems(before, after *Value) iter.Seq[pair] {
 		after:       after.lookUp,
 		equal:       equal,
 		fingerprint: func(v *Value) string { return strconv.FormatUint(v.hash(), 36) },
+		shared:      func(i, j int) int { return sharedItems(before, after, i, j) },
 	}
 	indexBelow := func(index, end int) int {
 		if index < end {
@@ -129,38 +136,44 @@ func (v *Value) lookUp(index int) (*Value, bool) {
 	return item, item != nil
 }
 
-func pairMembers(before, after *Value) iter.Seq[pair] {
+// pairMembers leaves out the members that shared counts.
+func pairMembers(before, after *Value, shared func(i, j int) int) iter.Seq[pair] {
 	return func(yield func(pair) bool) {
-		// Keys are mostly in the same order, and for as long as they are, nothing further need be read.
-		start := 0
-		for before.item(start) != nil && after.item(start) != nil && before.item(start).key == after.item(start).key {
-			if !yield(pair{start, start}) {
+		// Keys are mostly in the same order, and for as long as they are, no member of after is passed over.
+		var passed []int
+		byKey, matched := map[string]int{}, map[int]bool{}
+		next := 0
+		find := func(key string) int {
+			if j, found := byKey[key]; found {
+				matched[j] = true
+				return j
+			}
+			for ; after.item(next) != nil; next++ {
+				if after.item(next).key == key {
+					next++
+					return next - 1
+				}
+				passed, byKey[after.item(next).key] = append(passed, next), next
+			}
+			return absent
+		}
+		for i := 0; ; i++ {
+			count := shared(i, next)
+			i, next = i+count, next+count
+			if before.item(i) == nil {
+				break
+			}
+			if !yield(pair{i, find(before.item(i).key)}) {
 				return
 			}
-			start++
 		}
-		byKey := map[string]int{}
-		indexed := start
-		matched := map[int]bool{}
-		for i := start; before.item(i) != nil; i++ {
-			key := before.item(i).key
-			j, found := byKey[key]
-			for ; !found && after.item(indexed) != nil; indexed++ {
-				byKey[after.item(indexed).key] = indexed
-				j, found = indexed, after.item(indexed).key == key
-			}
-			if !found {
-				j = absent
-			}
-			matched[j] = true
-			if !yield(pair{i, j}) {
-				return
-			}
-		}
-		for j := start; after.item(j) != nil; j++ {
+		for _, j := range passed {
 			if !matched[j] && !yield(pair{absent, j}) {
 				return
 			}
+		}
+		for after.item(next) != nil && yield(pair{absent, next}) {
+			next++
 		}
 	}
 }
@@ -175,21 +188,28 @@ func equal(a, b *Value) bool {
 	case a.kind != b.kind:
 		return false
 	case a.kind == dictionary:
-		for p := range pairMembers(a, b) {
+		for p := range pairs(a, b) {
 			if !equal(a.item(p.before), b.item(p.after)) {
 				return false
 			}
 		}
 		return true
 	case a.kind == list:
-		for i, item := range a.all() {
-			if !equal(item, b.item(i)) {
-				return false
-			}
-		}
-		return b.item(len(a.items)) == nil
+		return equalItems(a, b)
 	default:
 		return a.scalar() == b.scalar()
+	}
+}
+
+func equalItems(a, b *Value) bool {
+	for i := 0; ; i++ {
+		i += sharedItems(a, b, i, i)
+		if !equal(a.item(i), b.item(i)) {
+			return false
+		}
+		if a.item(i) == nil {
+			return true
+		}
 	}
 }
 

@@ -116,6 +116,7 @@ func (p printer) diffLines(before, after string, at row) bool {
 		after:       newLines,
 		equal:       func(a, b string) bool { return a == b },
 		fingerprint: func(line string) string { return line },
+		shared:      noneShared,
 	}
 	// shown is the first old line after the last edit, and trailing is how many from there are its context.
 	shown, trailing := 0, 0

@@ -22,6 +22,8 @@ type document struct {
 	source  string
 	// ends maps the start of each large value to its end, so that going a level deeper does not cross it again.
 	ends map[int]int
+	// pageStarts maps the start of a large value to those of its pages after the first.
+	pageStarts map[int][]int
 	// signatures are the offsets of the strings that mark secrets, in ascending order.
 	signatures []int
 }
@@ -37,7 +39,7 @@ func (d *document) skipSpace(at int) int {
 
 // value returns the value between two offsets, with none of its items read.
 func (d *document) value(start, end int) *Value {
-	v := &Value{doc: d, source: d.source[start:end], start: start, unread: start + 1}
+	v := &Value{doc: d, source: d.source[start:end], start: start}
 	switch v.source[0] {
 	case '"':
 		v.kind = text
@@ -126,7 +128,8 @@ func (d *document) endOfItems(start int, closer byte, depth int) int {
 	if d.byteAt(at) == closer {
 		return at + 1
 	}
-	for depth < deepestNesting {
+	var pageStarts []int
+	for count := 1; depth < deepestNesting; count++ {
 		if closer == '}' {
 			if _, at = d.key(at); at == malformed {
 				return malformed
@@ -135,9 +138,13 @@ func (d *document) endOfItems(start int, closer byte, depth int) int {
 		if at = d.endOfValue(at, depth+1); at == malformed {
 			return malformed
 		}
+		if count%pageSize == 0 {
+			pageStarts = append(pageStarts, at)
+		}
 		at = d.skipSpace(at)
 		switch d.byteAt(at) {
 		case closer:
+			d.notePages(start, at+1, pageStarts)
 			return at + 1
 		case ',':
 			at = d.skipSpace(at + 1)
@@ -146,6 +153,16 @@ func (d *document) endOfItems(start int, closer byte, depth int) int {
 		}
 	}
 	return malformed
+}
+
+func (d *document) notePages(start, end int, pageStarts []int) {
+	if pageStarts == nil || end-start < largeValue {
+		return
+	}
+	if d.pageStarts == nil {
+		d.pageStarts = map[int][]int{}
+	}
+	d.pageStarts[start] = pageStarts
 }
 
 // key returns the quoted key that begins at start, and where its value begins.

@@ -26,7 +26,11 @@ func (w *View) ChangedPaths(before, after *Value) []string {
 
 // appendChangedPaths takes the path so far as the label of at.
 func (w *View) appendChangedPaths(paths []string, before, after *Value, at row, depthLimit int) []string {
-	for indexes := range pairs(before, after) {
+	matches := pairs(before, after)
+	if after.is(dictionary) && after.mayHoldUnknown() {
+		matches = pairMembers(before, after, noneShared)
+	}
+	for indexes := range matches {
 		if len(paths) > MostChangedPaths {
 			break
 		}

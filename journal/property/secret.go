@@ -76,7 +76,7 @@ type secretPaths struct {
 }
 
 func (p *secretPaths) add(v *Value) (found bool) {
-	if !v.hasItems() || !v.doc.hasSignature(v.start, v.start+len(v.source)) {
+	if !v.hasItems() || !v.doc.hasSignature(v.start, v.end()) {
 		return false
 	}
 	if v.isSecret() {

@@ -39,9 +39,8 @@ type Value struct {
 	decoded string
 	// inner is the document that a string holds, once it has been found.
 	inner *Value
-	// items are those read so far, and unread is the offset in the document of what follows them.
-	items  []*Value
-	unread int
+	// pages hold the items, once any has been asked for.
+	pages []page
 }
 
 // scalar returns the text of a string or a literal, and "" for anything else.
@@ -55,38 +54,6 @@ func (v *Value) scalar() string {
 		v.decoded = unquote(v.source)
 	}
 	return v.decoded
-}
-
-// item returns the item at an index of a list or a dictionary, or nil.
-func (v *Value) item(index int) *Value {
-	if index < 0 || !v.hasItems() {
-		return nil
-	}
-	for len(v.items) <= index {
-		if !v.readItem() {
-			return nil
-		}
-	}
-	return v.items[index]
-}
-
-func (v *Value) readItem() bool {
-	at := v.doc.skipSpace(v.unread)
-	switch v.doc.byteAt(at) {
-	case ']', '}':
-		return false
-	case ',':
-		at = v.doc.skipSpace(at + 1)
-	}
-	key := `""`
-	if v.kind == dictionary {
-		key, at = v.doc.key(at)
-	}
-	v.unread = v.doc.endOfKnownValue(at)
-	item := v.doc.value(at, v.unread)
-	item.key = unquote(key)
-	v.items = append(v.items, item)
-	return true
 }
 
 func (v *Value) first(count int) iter.Seq2[int, *Value] {
@@ -123,6 +90,8 @@ func (v *Value) Field(name string) (found *Value) {
 	}
 	return found
 }
+
+func (v *Value) end() int { return v.start + len(v.source) }
 
 func (v *Value) is(k kind) bool { return v != nil && v.kind == k }
 
