@@ -71,14 +71,8 @@ type sharedLine struct {
 
 // firstPass replaces every value. It leaves the messages for later, since one may quote a value that comes after it.
 func (s *sharer) firstPass() error {
-	text, err := frame.Text(s.Text)
-	if err != nil {
+	if err := frame.EachLine(s.Text, s.keep); err != nil {
 		return err
-	}
-	for line := range bytes.SplitSeq(text, []byte("\n")) {
-		if err := s.keep(bytes.TrimSpace(line)); err != nil {
-			return err
-		}
 	}
 	if s.rules == nil {
 		return ErrNotARecording
@@ -87,6 +81,7 @@ func (s *sharer) firstPass() error {
 }
 
 func (s *sharer) keep(line []byte) error {
+	line = bytes.TrimSpace(line)
 	messages := s.messages
 	kept, err := s.line(line)
 	hasMessage := s.messages > messages

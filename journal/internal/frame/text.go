@@ -108,9 +108,22 @@ func (g *gzipMembers) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// Text returns all the text of an input as [Scan] sees it: decompressed, in UTF-8 and without prefixes.
-func Text(r io.Reader) ([]byte, error) {
+// EachLine calls read with each line of an input as [Scan] sees it: decompressed, in UTF-8 and without prefixes.
+// The last line is what follows the last line break, even if that is nothing.
+func EachLine(r io.Reader, read func(line []byte) error) error {
 	text := newTextReader(bufio.NewReader(r))
 	defer text.close()
-	return io.ReadAll(&unprefixed{source: bufio.NewReader(text)})
+	lines := bufio.NewReaderSize(&unprefixed{source: bufio.NewReader(text)}, readSize)
+	for {
+		line, err := lines.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return read(line)
+		}
+		if err == nil {
+			err = read(line)
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
