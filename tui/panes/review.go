@@ -21,8 +21,14 @@ type Review struct {
 	// changes are those of overview, the most harmful first.
 	overview *replay.Overview
 	changes  []analysis.Change
-	// users are kept, since they are as they were before each step, and one resource can have all others as its users.
-	users scene.Memo[analysis.Change, []*replay.Node]
+	// users are kept from step to step, since one resource can be required by all the others.
+	users scene.Memo[usersKey, []*replay.Node]
+}
+
+type usersKey struct {
+	change analysis.Change
+	// last is that of the history, whose later entries may tell more.
+	last replay.Position
 }
 
 // Title implements [Pane].
@@ -62,7 +68,8 @@ func (r *Review) Compose(s *scene.Scene, c *Content) {
 		r.users.Age()
 		c.blockList(len(destroyed), func(i int) *block {
 			change := destroyed[i]
-			users := r.users.Get(change, func() []*replay.Node { return analysis.Endangered(change, math.MaxInt) })
+			key := usersKey{change, s.History().Last()}
+			users := r.users.Get(key, func() []*replay.Node { return analysis.Endangered(change, math.MaxInt) })
 			return blockOf(changeTitle(s, change, c.Width), endangered(s, change.Node, users, c.Width))
 		})
 	}
