@@ -121,9 +121,8 @@ func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 }
 
 func TestATornLineCostsOnlyItself(t *testing.T) {
-	lines := slices.Collect(
-		strings.Lines(journaltest.Compile("1 begin 1 creating a\n2 success 1 a,needs=b,in.k=v\n3 begin 2")),
-	)
+	const script = "1 begin 1 creating a\n2 success 1 a,needs=b,in.k=v\n3 begin 2"
+	lines := slices.Collect(strings.Lines(journaltest.Compile(script)))
 	for cut := 1; cut < len(lines[1])-1; cut++ {
 		log, err := read(strings.NewReader(lines[0] + lines[1][:cut] + "\n" + lines[2]))
 		if p := log.Epochs[0]; err != nil || len(p.Entries) != 2 || len(p.Notices) != 1 || p.Notices[0].Line != 2 {
@@ -145,10 +144,9 @@ func TestNoiseAmongIndentedRecordsCostsOnlyItself(t *testing.T) {
 }
 
 func TestAMalformedResourceSpoilsItsExport(t *testing.T) {
-	for _, member := range []string{`"id": 7`, `"propertyDependencies": {"a": 7}`} {
-		text := "{\"deployment\": {\"resources\": [\n {\"urn\": \"a\"},\n {" + member + "},\n {\"urn\": \"c\"}\n]}}\n" + journaltest.Compile(
-			"1 begin 1",
-		)
+	for _, member := range []string{`"id": 7`, `"dependencies": {}`, `"propertyDependencies": {"a": 7}`} {
+		text := "{\"deployment\": {\"resources\": [\n {\"urn\": \"a\"},\n {" + member + "},\n {\"urn\": \"c\"}\n]}}\n"
+		text += journaltest.Compile("1 begin 1")
 		log, err := read(strings.NewReader(text))
 		if p := log.Epochs[0]; err != nil || p.Base != nil || len(p.Entries) != 1 || len(p.Notices) != 1 ||
 			p.Notices[0].Line != 3 {
@@ -181,9 +179,8 @@ func TestLimits(t *testing.T) {
 			t.Errorf("the error is %v, and should say %q", err, want)
 		}
 	}
-	log, err := read(
-		io.MultiReader(strings.NewReader(start+`"`), io.LimitReader(endless('x'), 20<<20), strings.NewReader("\"}}\n")),
-	)
+	value := io.LimitReader(endless('x'), 20<<20)
+	log, err := read(io.MultiReader(strings.NewReader(start+`"`), value, strings.NewReader("\"}}\n")))
 	if err != nil || len(log.Epochs[0].Entries) != 1 {
 		t.Errorf("a record of 20 MB is normal: %v", err)
 	}

@@ -39,6 +39,10 @@ type Stream interface {
 	Members(read func(name string) error) error
 	// Elements calls read for each element of an array. read consumes the element.
 	Elements(read func(line int) error) error
+	// AtHand consumes nothing. It returns the text after the last value as far as that has been read, and its position.
+	AtHand() (text []byte, position int64)
+	// PassElements is for use after an element. It consumes whole elements that are at hand, up to a position.
+	PassElements(position int64)
 	// Records reads an array whose elements are records of their own.
 	Records() error
 }

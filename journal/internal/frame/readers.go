@@ -1,9 +1,11 @@
 package frame
 
 import (
+	"bytes"
 	"errors"
 
 	"stacktail/journal/entry"
+	"stacktail/journal/internal/object"
 )
 
 // Readers holds a reader for each engine. The first that recognises a text takes it.
@@ -23,6 +25,14 @@ func (all Readers) Record(text []byte) (entry.Record, error) {
 		}
 	}
 	return nil, verdict
+}
+
+// line reads a line that is one record, and is not indented.
+func (all Readers) line(text []byte) (entry.Record, error) {
+	if text[0] != '{' {
+		return nil, entry.ErrUnrecognised
+	}
+	return all.Record(bytes.TrimRight(text, object.WhiteSpace))
 }
 
 func (all Readers) document(member string, first byte) entry.Document {

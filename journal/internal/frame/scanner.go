@@ -16,6 +16,7 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"stacktail/journal/entry"
+	"stacktail/journal/internal/parallel"
 )
 
 // Unrecognised is the error for input that has text but no record.
@@ -32,7 +33,7 @@ type scanner struct {
 	window  window
 	output  output
 	readers Readers
-	lines   *lineDecoder
+	lines   *parallel.Pieces[entry.Record]
 	values  *valueStream
 
 	// reread counts the bytes that were read again after a record that never ended.
@@ -48,7 +49,8 @@ func Scan(r io.Reader, newReaders func() Readers, emit func([]entry.Record)) err
 	text := newTextReader(b.source)
 	defer text.close()
 
-	s := &scanner{output: output{emit: emit}, readers: newReaders(), lines: newLineDecoder(newReaders)}
+	s := &scanner{output: output{emit: emit}, readers: newReaders()}
+	s.lines = parallel.NewPieces(func() func([]byte) (entry.Record, error) { return newReaders().line })
 	s.output.addUnfolded = s.output.append
 	lines := &unprefixed{source: bufio.NewReaderSize(text, 64<<10)}
 	s.window = window{source: lines, buffer: b.window, beforeRead: s.output.flush, line: 1, indent: math.MaxInt}
@@ -81,9 +83,12 @@ func (s *scanner) next() error {
 	if first == '{' {
 		w.indent = w.column
 	}
-	if line, ok := s.lines.at(w); ok {
-		s.output.add(line.record, w.line)
-		w.advanceTo(line.end)
+	if !s.lines.HasTried(start) {
+		s.lines.Try(w.unread, start, cutLine)
+	}
+	if record, end, ok := s.lines.At(start); ok {
+		s.output.add(record, w.line)
+		w.advanceTo(end)
 		return nil
 	}
 	var err error
@@ -103,6 +108,8 @@ func (s *scanner) next() error {
 	s.resume()
 	return nil
 }
+
+func cutLine(text []byte) int { return bytes.IndexByte(text, '\n') + 1 }
 
 // limitPassed returns the refusal that text which could not be read calls for, or nil.
 func (s *scanner) limitPassed(err error) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
@@ -48,7 +49,9 @@ func (v *valueStream) commit() {
 	w := v.window
 	w.advanceTo(max(w.position, v.position()))
 	peeked := w.between(w.position, v.ahead.position)
-	w.advance(len(peeked) - len(bytes.TrimLeft(peeked, separators)))
+	// Only what valid text has, or the place of an error would depend on how far the tokens have read.
+	afterComma := bytes.TrimPrefix(bytes.TrimLeft(peeked, object.WhiteSpace), []byte(","))
+	w.advance(len(peeked) - len(bytes.TrimLeft(afterComma, object.WhiteSpace)))
 }
 
 func (v *valueStream) Value() ([]byte, error) { return v.tokens.ReadValue() }
@@ -77,6 +80,29 @@ func (v *valueStream) Elements(read func(line int) error) error {
 		v.commit()
 		return read(v.window.line)
 	})
+}
+
+func (v *valueStream) AtHand() (text []byte, position int64) {
+	position = max(v.position(), v.window.position)
+	return v.window.unread[position-v.window.position:], position
+}
+
+// PassElements starts the tokens again, since they cannot skip text unread. A made-up text leads them as deep as they were.
+func (v *valueStream) PassElements(position int64) {
+	lead := "{}"
+	for level := v.tokens.StackDepth(); level > 0; level-- {
+		if kind, _ := v.tokens.StackIndex(level); kind == '{' {
+			lead = `{"":` + lead
+		} else {
+			lead = "[" + lead
+		}
+	}
+	v.window.advanceTo(position)
+	v.origin, v.ahead.position = position-int64(len(lead)), position
+	v.tokens.Reset(io.MultiReader(strings.NewReader(lead), &v.ahead), object.Lenient()...)
+	for v.position() < position {
+		_, _ = v.tokens.ReadToken() // The lead is valid.
+	}
 }
 
 func (v *valueStream) Records() error {

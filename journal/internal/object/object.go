@@ -23,6 +23,9 @@ type Member struct {
 // ErrWrongKind is the error for a value that is not the object or the array that was expected.
 var ErrWrongKind = errors.New("not a JSON object")
 
+// WhiteSpace is what JSON allows between tokens.
+const WhiteSpace = " \t\r\n"
+
 // Lenient accepts what encoding/json, and so each engine, accepts.
 func Lenient() []jsontext.Options {
 	return []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}

@@ -1,71 +1,85 @@
 package parallel
 
-import "stacktail/journal/entry"
+import (
+	"bytes"
 
-// elementBatch is the text of some elements of an array, and what they decode to.
-type elementBatch[T any] struct {
-	decode func([]byte) (T, error)
+	"stacktail/journal/entry"
+	"stacktail/journal/internal/object"
+)
 
-	text     []byte
-	elements []element
-	decoded  []T
-	// badLine is that of the first element that could not be decoded, or 0.
-	badLine int
-}
-
-type element struct{ end, line int }
-
-func (b *elementBatch[T]) work() {
-	start := 0
-	for _, e := range b.elements {
-		value, err := b.decode(b.text[start:e.end])
-		if err != nil && b.badLine == 0 {
-			b.badLine = e.line
-		}
-		b.decoded, start = append(b.decoded, value), e.end
-	}
-}
-
-// DecodeElements decodes the array of resources that comes next in a stream, on
-// other cores, while this one finds where each ends. newDecoder makes a function
-// for one goroutine at a time, and take is given the results in order.
+// DecodeElements decodes the array of resources that comes next in a stream, and gives
+// take the results in order. newDecoder makes a function for one goroutine at a time.
+// That function is also tried on guesses, so it must fail unless its text is one valid JSON value.
 func DecodeElements[T any](stream entry.Stream, newDecoder func() func([]byte) (T, error), take func(T)) error {
-	const batchSize = 256 << 10
+	decode := newDecoder()
+	ahead := NewPieces(func() func([]byte) (T, error) { return afterComma(newDecoder()) })
+	_, start := stream.AtHand()
 	count, badLine := 0, 0
-	pipeline := Pipeline[elementBatch[T]]{
-		New:  func() *elementBatch[T] { return &elementBatch[T]{decode: newDecoder()} },
-		Work: (*elementBatch[T]).work,
-		Take: func(b *elementBatch[T]) {
-			if badLine == 0 {
-				badLine = b.badLine
-			}
-			for i := 0; i < len(b.decoded) && badLine == 0; i++ {
-				take(b.decoded[i])
-			}
-			b.text, b.elements, b.decoded = b.text[:0], b.elements[:0], b.decoded[:0]
-		},
-	}
-	batch := pipeline.Next()
-	err := stream.Elements(func(line int) error {
+	add := func(value T) {
 		count++
-		if count > entry.MaxResources {
-			return entry.ErrTooManyResources
+		if badLine == 0 {
+			take(value)
 		}
+	}
+	err := stream.Elements(func(line int) error {
 		text, err := stream.Value()
 		if err != nil {
 			return err
 		}
-		batch.text = append(batch.text, text...)
-		batch.elements = append(batch.elements, element{len(batch.text), line})
-		if len(batch.text) >= batchSize {
-			pipeline.Start(batch)
-			batch = pipeline.Next()
+		value, err := decode(text)
+		if err != nil && badLine == 0 {
+			badLine = line
+		}
+		add(value)
+		takeGuessed(stream, start, ahead, add)
+		if count > entry.MaxResources {
+			return entry.ErrTooManyResources
 		}
 		return nil
 	})
-	pipeline.Finish(batch)
 	if err == nil && badLine > 0 {
 		return entry.MalformedAt{Line: badLine}
 	}
 	return err
+}
+
+// takeGuessed takes the next elements for as long as their ends have been guessed right. Finding
+// each end token by token would read the text twice, and add a fifth to the time of `check`.
+func takeGuessed[T any](stream entry.Stream, arrayStart int64, ahead *Pieces[T], take func(T)) {
+	text, start := stream.AtHand()
+	if !ahead.HasTried(start) {
+		cut := cutLikeNext(text)
+		if cut == nil {
+			return
+		}
+		// The array may end anywhere. Going no further than it has come bounds what is decoded in vain.
+		ahead.Try(text[:min(int64(len(text)), start-arrayStart)], start, cut)
+	}
+	position := start
+	for value, end, ok := ahead.At(position); ok; value, end, ok = ahead.At(position) {
+		take(value)
+		position = end
+	}
+	if position > start {
+		stream.PassElements(position)
+	}
+}
+
+// cutLikeNext takes the text after an element, and guesses that every later element opens as the
+// next one does, up to its first colon: `},{"urn":`. It returns nil if no element follows.
+func cutLikeNext(text []byte) Cut {
+	const longestOpening = 200
+	opening, _, found := bytes.Cut(text[:min(len(text), longestOpening)], []byte(":"))
+	if !found || !bytes.HasPrefix(bytes.TrimLeft(opening, object.WhiteSpace), []byte(",")) {
+		return nil
+	}
+	seam := append([]byte("}"), opening...)
+	return func(text []byte) int { return bytes.Index(text, seam) + len("}") }
+}
+
+func afterComma[T any](decode func([]byte) (T, error)) func([]byte) (T, error) {
+	return func(text []byte) (T, error) {
+		_, element, _ := bytes.Cut(text, []byte(","))
+		return decode(bytes.TrimLeft(element, object.WhiteSpace))
+	}
 }
