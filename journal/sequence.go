@@ -67,6 +67,10 @@ func (l *Log) firstEntry(p *EpochRecords, e *entry.Entry) {
 		p.Notices = append(p.Notices, notice)
 	}
 	l.unplaced = nil
+	if p.Base != nil {
+		// Most runs have a begin and an end for each resource. Growing to that would leave four times its size as garbage.
+		p.Entries = slices.Grow(p.Entries, len(p.Base.Resources)*9/4)
+	}
 	l.insert(p, e)
 }
 

@@ -30,13 +30,13 @@ type wireDraft struct {
 }
 
 func (c *reader) draft(w *wireRecord, e *entry.Entry) {
-	e.Format, e.Seq = draftFormat, *w.Sequence
+	e.Format, e.Seq = draftFormat, w.Sequence
 	var old entry.Ref
 	if w.Old != 0 {
 		old = entry.NewRef(entry.ByIndex, w.Old-1)
 	}
 	state := c.resource(w.State, e.Raw.At(entryState))
-	switch *w.Kind {
+	switch w.Kind {
 	case draftBegin, draftSuccess, draftFailure:
 		draftStep(w, e, state, old)
 	case draftOutputs:
@@ -50,7 +50,7 @@ func (c *reader) draft(w *wireRecord, e *entry.Entry) {
 		setSecretsProvider(e, w.Secrets)
 		e.Detail.Change.OnlyOnce = true
 	default:
-		e.SetUnknown(fmt.Sprintf("entry kind %d", *w.Kind))
+		e.SetUnknown(fmt.Sprintf("entry kind %d", w.Kind))
 	}
 }
 
@@ -68,17 +68,17 @@ func draftStep(w *wireRecord, e *entry.Entry, state *entry.Resource, old entry.R
 	case e.Op.Deletes():
 		// On a delete, "new" names the latest delete of any resource.
 		e.Operation = int64(xxh3.HashStringSeed(urn, uint64(w.Old)<<8|uint64(e.Op)))
-	case *w.Kind == draftBegin:
+	case w.Kind == draftBegin:
 		e.Operation = e.Seq
 	default:
 		e.Operation = w.New
 	}
 	switch {
-	case *w.Kind == draftFailure:
+	case w.Kind == draftFailure:
 		e.Kind, e.Old = entry.Failure, state
 	case e.Op == entry.Replace, e.Op == entry.Same && w.Old == -1:
 		e.Kind, e.Detail = entry.Note, &entry.Detail{URN: urn}
-	case *w.Kind == draftBegin:
+	case w.Kind == draftBegin:
 		e.Kind, e.State = entry.Begin, state
 	default:
 		e.Kind = entry.Success

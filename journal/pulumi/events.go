@@ -11,7 +11,7 @@ import (
 )
 
 type wireEvent struct {
-	Timestamp *int64 `json:"timestamp"`
+	Timestamp int64 `json:"timestamp"`
 	// Arrived is the time in milliseconds that a recording adds.
 	Arrived int64 `json:"arrived"`
 	// Stepped is the recorder's word that the system's clock jumped ahead, so that Arrived is the right time.
@@ -49,22 +49,22 @@ func (w *wireEvent) message() *wireMessage {
 }
 
 func (w *wireRecord) isEvent() bool {
-	return w.Sequence != nil && w.Timestamp != nil ||
+	return w.Sequence != absent && w.Timestamp != absent ||
 		w.step() != nil || w.message() != nil || w.Summary != nil || w.Prelude != nil || w.Cancel != nil
 }
 
 // stamp is the time that Pulumi gave the event, in milliseconds, or 0 if it has none that can be trusted.
 func (w *wireEvent) stamp() int64 {
-	if w.Timestamp == nil || w.Stepped || *w.Timestamp < 0 || *w.Timestamp >= entry.LatestTime/1000 {
+	if w.Stepped || w.Timestamp < 0 || w.Timestamp >= entry.LatestTime/1000 {
 		return 0
 	}
-	return *w.Timestamp * 1000
+	return w.Timestamp * 1000
 }
 
 func (c *reader) event(w *wireRecord, e *entry.Entry, text []byte) error {
 	e.Format, e.Time = eventFormat, max(0, min(cmp.Or(w.Arrived, w.stamp()), entry.LatestTime))
-	if w.Sequence != nil {
-		e.Seq = *w.Sequence
+	if w.Sequence != absent {
+		e.Seq = w.Sequence
 	}
 	switch {
 	case w.step() != nil:

@@ -2,6 +2,7 @@ package pulumi
 
 import (
 	"bytes"
+	"math"
 
 	json "github.com/goccy/go-json"
 
@@ -15,8 +16,8 @@ type reading struct {
 	keeper    entry.Keeper
 	strings   intern.Table[string]
 	providers intern.Table[*entry.Provider]
-	// byProperty is keyed by the hash of the JSON that it was read from.
-	byProperty intern.Table[[]entry.PropertyDependency]
+	// identities holds the first state that had each set of names and references. No one changes those fields.
+	identities intern.Table[*entry.Resource]
 	events     eventFollower
 }
 
@@ -43,15 +44,16 @@ type reader struct {
 	operation               wireOperation
 	state, operated, listed wireResource
 	steps                   stepMemory
-	byProperty              map[string][]string
+	identity                []byte
+	dependencies            dependencyDecoder
 	lastProvider            keptProvider
 }
 
 // wireRecord is the union of the members of Pulumi's streams, so that one pass
 // over a record both tells its format and decodes it.
 type wireRecord struct {
-	Kind     *int64        `json:"kind"`
-	Sequence *int64        `json:"sequence"`
+	Kind     int64         `json:"kind"`
+	Sequence int64         `json:"sequence"`
 	State    *wireResource `json:"state"`
 
 	wireShipping
@@ -59,12 +61,21 @@ type wireRecord struct {
 	wireEvent
 }
 
+// absent is the value of a number that a record lacks. As pointers, these numbers would be allocated for each record.
+const absent = math.MinInt64
+
+// blankRecord is what a record is decoded over. It is never changed.
+var blankRecord = wireRecord{
+	Kind: absent, Sequence: absent, wireShipping: wireShipping{SequenceID: absent}, wireEvent: wireEvent{Timestamp: absent},
+}
+
 // unmarshal decodes into memory that it used for the record before, which would
 // otherwise be most of the garbage of a journal.
 func (c *reader) unmarshal(text []byte) (*wireRecord, error) {
 	w := &c.wire
 	c.operation = wireOperation{Resource: c.operated.emptied()}
-	*w = wireRecord{State: c.state.emptied(), wireShipping: wireShipping{Operation: &c.operation}}
+	*w = blankRecord
+	w.State, w.Operation = c.state.emptied(), &c.operation
 	c.steps.offer(&w.wireEvent)
 	err := json.UnmarshalOf(text, w, json.DecodeNoCopyString())
 	c.steps.takeBackUnused(&w.wireEvent)
@@ -75,8 +86,8 @@ func (c *reader) unmarshal(text []byte) (*wireRecord, error) {
 		w.Operation = nil
 	}
 	// What seems absent may be there, and lack the member that would show it.
-	if w.Kind != nil && w.State == nil && w.Operation == nil && bytes.LastIndexByte(text, '{') > 0 {
-		*w = wireRecord{}
+	if w.Kind != absent && w.State == nil && w.Operation == nil && bytes.LastIndexByte(text, '{') > 0 {
+		*w = blankRecord
 		err = json.UnmarshalOf(text, w, json.DecodeNoCopyString())
 	}
 	return w, err
@@ -84,7 +95,7 @@ func (c *reader) unmarshal(text []byte) (*wireRecord, error) {
 
 func (c *reader) Record(text []byte) (entry.Record, error) {
 	w, err := c.unmarshal(text)
-	isShipping, isDraft := w.SequenceID != nil, w.Sequence != nil && w.Kind != nil
+	isShipping, isDraft := w.SequenceID != absent, w.Sequence != absent && w.Kind != absent
 	if err != nil || !isShipping && !isDraft && !w.isEvent() {
 		return notAnEntry(text, err)
 	}

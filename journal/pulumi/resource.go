@@ -1,8 +1,6 @@
 package pulumi
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	json "github.com/goccy/go-json"
@@ -19,7 +17,7 @@ type wireResource struct {
 	Provider             string              `json:"provider"`
 	DeletedWith          string              `json:"deletedWith"`
 	ViewOf               string              `json:"viewOf"`
-	Dependencies         []string            `json:"dependencies"`
+	Dependencies         json.RawMessage     `json:"dependencies"`
 	PropertyDependencies json.RawMessage     `json:"propertyDependencies"`
 	ReplaceWith          []string            `json:"replaceWith"`
 	Aliases              []string            `json:"aliases"`
@@ -38,9 +36,11 @@ type wireResource struct {
 	RefreshBeforeUpdate  bool                `json:"refreshBeforeUpdate"`
 }
 
+// noResource stands in where an operation lacks its resource. It is never changed.
+var noResource wireResource
+
 // emptied keeps the memory of the lists that most resources have.
 func (w *wireResource) emptied() *wireResource {
-	clear(w.Dependencies) // A null item would leave the string that was there.
 	*w = wireResource{Dependencies: w.Dependencies[:0], PropertyDependencies: w.PropertyDependencies[:0]}
 	return w
 }
@@ -70,24 +70,18 @@ func (c *reader) resource(w *wireResource, raw entry.Raw) *entry.Resource {
 		return nil
 	}
 	r := &entry.Resource{
-		URN:                  c.strings.Keep(w.URN),
-		ID:                   strings.Clone(w.ID),
-		Type:                 c.strings.Keep(w.Type),
-		Parent:               c.strings.Keep(w.Parent),
-		Provider:             c.provider(w.Provider),
-		Dependencies:         c.strings.KeepAll(w.Dependencies),
-		PropertyDependencies: c.propertyDependencies(w.PropertyDependencies),
-		Modified:             checksum(w.Modified),
-		Created:              checksum(w.Created),
-		Custom:               w.Custom,
-		Delete:               w.Delete,
-		PendingReplacement:   w.PendingReplacement,
-		IsProvider:           isProviderType(w.Type),
-		External:             w.External,
-		Retained:             w.RetainOnDelete,
-		Tainted:              w.Taint,
-		Raw:                  raw,
+		Modified:           checksum(w.Modified),
+		Created:            checksum(w.Created),
+		Custom:             w.Custom,
+		Delete:             w.Delete,
+		PendingReplacement: w.PendingReplacement,
+		IsProvider:         isProviderType(w.Type),
+		External:           w.External,
+		Retained:           w.RetainOnDelete,
+		Tainted:            w.Taint,
+		Raw:                raw,
 	}
+	c.identify(r, w)
 	r.SetOptional(entry.Optional{
 		DeletedWith: c.strings.Keep(w.DeletedWith),
 		ViewOf:      c.strings.Keep(w.ViewOf),
@@ -105,61 +99,4 @@ func checksum(time string) uint32 {
 		return 0
 	}
 	return uint32(xxh3.HashString(time))
-}
-
-// keptProvider is a reference as it was written and as it was parsed.
-type keptProvider struct {
-	text   string
-	parsed *entry.Provider
-}
-
-func (c *reader) provider(reference string) *entry.Provider {
-	if reference == "" {
-		return nil
-	}
-	if reference != c.lastProvider.text {
-		text, hash := c.strings.Keep(reference), xxh3.HashString(reference)
-		parsed, ok := c.shared.providers.Load(hash)
-		if !ok {
-			parsed = parseProvider(text)
-			c.shared.providers.Store(hash, parsed)
-		}
-		c.lastProvider = keptProvider{text, parsed}
-	}
-	return c.lastProvider.parsed
-}
-
-// propertyDependencies decodes each distinct text once: it is the slowest part
-// of a resource, and the same in its base, its begin and its end.
-func (c *reader) propertyDependencies(text json.RawMessage) []entry.PropertyDependency {
-	if len(text) == 0 {
-		return nil
-	}
-	hash := xxh3.Hash(text)
-	if flat, ok := c.shared.byProperty.Load(hash); ok {
-		return flat
-	}
-	clear(c.byProperty)
-	if json.UnmarshalOf(text, &c.byProperty, json.DecodeNoCopyString()) != nil {
-		c.malformed = true
-		return nil
-	}
-	flat := c.flatten(c.byProperty)
-	c.shared.byProperty.Store(hash, flat)
-	return flat
-}
-
-func (c *reader) flatten(byProperty map[string][]string) (flat []entry.PropertyDependency) {
-	flat = slices.Grow(flat, len(byProperty))
-	for property, urns := range byProperty {
-		property = c.strings.Keep(property)
-		if len(urns) == 0 {
-			flat = append(flat, entry.PropertyDependency{Property: property})
-		}
-		for _, urn := range urns {
-			flat = append(flat, entry.PropertyDependency{Property: property, URN: c.strings.Keep(urn)})
-		}
-	}
-	slices.SortStableFunc(flat, func(a, b entry.PropertyDependency) int { return cmp.Compare(a.Property, b.Property) })
-	return flat
 }

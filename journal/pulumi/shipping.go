@@ -14,7 +14,7 @@ const newestJournal = 2
 
 type wireShipping struct {
 	Version               int64           `json:"version"`
-	SequenceID            *int64          `json:"sequenceID"`
+	SequenceID            int64           `json:"sequenceID"`
 	OperationID           int64           `json:"operationID"`
 	RemoveOld             *int64          `json:"removeOld"`
 	RemoveNew             *int64          `json:"removeNew"`
@@ -63,12 +63,12 @@ const (
 )
 
 func (c *reader) shipping(w *wireRecord, e *entry.Entry) error {
-	e.Format, e.Seq, e.Operation = shippingFormat, *w.SequenceID, w.OperationID
+	e.Format, e.Seq, e.Operation = shippingFormat, w.SequenceID, w.OperationID
 	if w.Version < 1 || w.Version > newestJournal {
 		e.SetUnknown(fmt.Sprintf("journal version %d", w.Version))
 		return nil
 	}
-	if w.Kind == nil {
+	if w.Kind == absent {
 		return entry.ErrMalformed
 	}
 	err := c.shippingKind(w, e)
@@ -79,7 +79,7 @@ func (c *reader) shipping(w *wireRecord, e *entry.Entry) error {
 }
 
 func (c *reader) shippingKind(w *wireRecord, e *entry.Entry) error {
-	switch *w.Kind {
+	switch w.Kind {
 	case shippingBegin:
 		c.beginStep(w.Operation, e)
 	case shippingSuccess:
@@ -108,7 +108,7 @@ func (c *reader) shippingKind(w *wireRecord, e *entry.Entry) error {
 		e.Kind, e.Detail = entry.Migrate, &entry.Detail{Change: &entry.Change{Migration: migration}}
 		return err
 	default:
-		e.SetUnknown(fmt.Sprintf("entry kind %d", *w.Kind))
+		e.SetUnknown(fmt.Sprintf("entry kind %d", w.Kind))
 	}
 	return nil
 }
@@ -147,7 +147,7 @@ func (c *reader) beginStep(operation *wireOperation, e *entry.Entry) {
 		e.SetUnknown(fmt.Sprintf("operation type %.40q", operation.Type))
 		return
 	}
-	e.State = c.resource(cmp.Or(operation.Resource, new(wireResource)), e.Raw.At(operationResource))
+	e.State = c.resource(cmp.Or(operation.Resource, &noResource), e.Raw.At(operationResource))
 }
 
 func (c *reader) endStep(kind entry.Kind, w *wireRecord, e *entry.Entry) {

@@ -191,7 +191,7 @@ type wireOperation struct {
 func (c *reader) decodePending(body []byte) (entry.Pending, error) {
 	var w wireOperation
 	err := json.Unmarshal(body, &w)
-	r := c.resource(cmp.Or(w.Resource, new(wireResource)), c.shared.keeper.Keep(body).At(pendingResource))
+	r := c.resource(cmp.Or(w.Resource, &noResource), c.shared.keeper.Keep(body).At(pendingResource))
 	return entry.Pending{Type: w.Type, Resource: r}, cmp.Or(c.lateError(), err)
 }
 
