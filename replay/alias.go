@@ -82,16 +82,21 @@ func (nx *nameIndex) derive(v *version) {
 	if len(nx.claimed) > 0 {
 		derived = nx.derivedName(v)
 	}
-	if derived == v.derived {
+	before := v.declared.derivedBy(v)
+	if derived == before {
 		return
 	}
-	if v.derived != nil {
+	if before != nil {
 		nx.withdraw(v.declared, v, true)
 	}
-	v.derived = derived
 	if derived != nil {
 		nx.claim(v.declared, claim{by: v, to: derived, derived: true})
 	}
+}
+
+// derivedBy returns the name that the rename of its parent gives a declarer of n, or nil.
+func (n *name) derivedBy(v *version) *name {
+	return n.lastClaim(func(c claim) bool { return c.by == v && c.derived }).to
 }
 
 func (nx *nameIndex) derivedName(v *version) *name {
@@ -167,14 +172,14 @@ func (n *name) declaredAlias() claim {
 // homeOf returns the name that aliases make of v's. A new resource that takes a
 // name which another has as its alias is a conflict, and is left with that name.
 func (nx *nameIndex) homeOf(v *version) *name {
-	n, instance := v.declared, v.slot.instance
+	n, node := v.declared, v.slot.instance.Node
 	c := n.declaredAlias()
-	if c.by == nil || instance.Node.original != n || len(instance.Node.hops) > 0 || c.by.slot.instance.Node == instance.Node {
+	if c.by == nil || node.name != n || len(node.allHops()) > 0 || c.by.slot.instance.Node == node {
 		return n.target()
 	}
 	v.usurps = true
 	what := fmt.Sprintf("%s is declared, and is also an alias of %s", n.urn, c.to.urn)
-	nx.reporter.reportAliasConflict(instance.Node, n.urn, what)
+	nx.reporter.reportAliasConflict(node, n.urn, what)
 	return n
 }
 

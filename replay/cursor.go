@@ -23,7 +23,7 @@ type cursor struct {
 }
 
 func (c *cursor) advance(step Step) {
-	c.steps = append(c.steps, step)
+	c.steps = push(c.steps, step)
 	c.now++
 	c.epoch.End = c.now
 }

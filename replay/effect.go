@@ -54,7 +54,7 @@ func (or *operator) takeEffect(op *Operation, e *entry.Entry) {
 		if op.Op == entry.Update && instance == op.subject && (e.Partial || r.Optional().InitError != "") {
 			or.dependencies.widen(instance, or.dependencies.newSet(r, knowledge), knowledge)
 		} else {
-			instance.unsettled = false
+			delete(or.dependencies.unsettled, instance)
 			or.dependencies.require(instance, or.dependencies.newSet(r, knowledge), knowledge)
 		}
 	}

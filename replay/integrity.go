@@ -21,7 +21,9 @@ type verifier struct {
 	// faulty is the number of faults that hold now.
 	faulty int
 	// open holds the faults that have not been seen to end.
-	open     []*fault
+	open []*fault
+	// faultOf holds the open fault of each version that has one.
+	faultOf  map[*version]*fault
 	suspects []*version
 	// ofMetadata is the open fault about the metadata, or nil.
 	ofMetadata *fault
@@ -52,32 +54,38 @@ func (vf *verifier) suspectFaulty() {
 	}
 }
 
-// settleHolders finds the resources that a change in who holds n may concern.
+// settleHolders finds the resources that a change in who holds n may break or mend.
 func (vf *verifier) settleHolders(n *name) {
-	// A holder that gives way to one as early in the list, as in every same and
-	// update step, can break nothing, so its referrers are left alone.
-	weakened := slices.ContainsFunc(n.lost, func(lost *version) bool {
-		return !slices.ContainsFunc(n.holders, func(v *version) bool { return v.covers(lost) })
-	})
-	mayMend := vf.faulty > 0 && n.gained
 	if len(n.holders) > 1 || vf.faulty > 0 {
 		for _, v := range n.holders {
-			if n.gained && !v.resource.Delete || v.fault != nil {
+			if n.gained && !v.resource.Delete || vf.faultOf[v] != nil {
 				vf.suspect(v)
 			}
 		}
 	}
-	n.lost, n.gained = nil, false
-	if !weakened && !mayMend {
-		return
+	if vf.faulty > 0 && n.gained {
+		vf.suspectReferrers(n, func(v *version) bool { return vf.faultOf[v] != nil })
 	}
+	n.gained = false
+}
+
+// settleDeparture leaves the referrers alone if the holder has given way to one as early
+// in the list, as in every same and update step, since that can break nothing.
+func (vf *verifier) settleDeparture(d departure) {
+	if !slices.ContainsFunc(d.from.holders, func(v *version) bool { return v.covers(d.of) }) {
+		vf.suspectReferrers(d.from, func(*version) bool { return true })
+	}
+}
+
+// suspectReferrers takes some of those that refer to n, or to a name that stands for it.
+func (vf *verifier) suspectReferrers(n *name, matters func(*version) bool) {
 	spellings := []*name{n}
 	if n.aliased != nil {
 		spellings = append(spellings, n.aliased.standIns...)
 	}
 	for _, spelling := range spellings {
 		for _, v := range spelling.liveReferrers() {
-			if weakened || v.fault != nil {
+			if matters(v) {
 				vf.suspect(v)
 			}
 		}
@@ -109,7 +117,13 @@ func (vf *verifier) verify() {
 	vf.wasBroken = broken
 }
 
-func (vf *verifier) setFault(v *version, rule string) { v.fault = vf.replaceFault(v.fault, rule, v) }
+func (vf *verifier) setFault(v *version, rule string) {
+	if f := vf.replaceFault(vf.faultOf[v], rule, v); f != nil {
+		vf.faultOf[v] = f
+	} else {
+		delete(vf.faultOf, v)
+	}
+}
 
 func (vf *verifier) replaceFault(old *fault, rule string, of *version) *fault {
 	if old != nil {
@@ -146,17 +160,20 @@ func firstFault(faults []*fault, at Position) (first *fault) {
 
 // brokenRule returns the first of the engine's rules that v breaks now, or "".
 func (vf *verifier) brokenRule(v *version) string {
-	r, _ := vf.names.viewed(v, vf.now)
+	w := vf.names.viewerOf(v, vf.now)
+	r := w.withoutLists()
 	rules := vf.epoch.Format.Rules
 	if flaw := rules.OwnFlaw(r); flaw != "" {
 		return flaw
 	}
 	rule := cmp.Or(vf.providerRule(v, &r), vf.orderRule(v, "parent", r.Parent))
 	for _, urn := range r.Dependencies {
-		rule = cmp.Or(rule, vf.orderRule(v, "dependency", urn))
+		rule = cmp.Or(rule, vf.orderRule(v, "dependency", w.reference(urn)))
 	}
 	if rules.ChecksEveryReference() {
-		eachPropertyDependency(&r, func(urn string) { rule = cmp.Or(rule, vf.orderRule(v, "property dependency", urn)) })
+		eachPropertyDependency(&r, func(urn string) {
+			rule = cmp.Or(rule, vf.orderRule(v, "property dependency", w.reference(urn)))
+		})
 		rule = cmp.Or(rule, vf.orderRule(v, "deletedWith resource", r.Optional().DeletedWith))
 	}
 	if rule == "" && !r.Delete && v.home.current() != nil &&

@@ -63,7 +63,7 @@ func (j *judge) takeMessage(e *entry.Entry) {
 		return
 	}
 	j.concern(node, nil)
-	node.messages = append(node.messages, j.now)
+	node.withRarities().messages = append(node.Messages(), j.now)
 	if isError && e.Format.StatesItsPlan && j.nodes.work(node).failure == nil {
 		p.hasUnplacedError = true // It names a resource, but no step.
 	}

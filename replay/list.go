@@ -46,11 +46,7 @@ type version struct {
 	slot     *slot
 	// declared is the name in resource, and home the name that aliases make of it.
 	declared, home *name
-	// derived is the name that the rename of its parent gives it, or nil.
-	derived *name
-	// fault is the open fact about the integrity rule that it breaks, or nil.
-	fault   *fault
-	suspect bool
+	suspect        bool
 	// usurps is true if it has a name that is also another's alias.
 	usurps bool
 }
@@ -70,7 +66,7 @@ const (
 func (rl *resourceList) fill(s *slot, r *entry.Resource) {
 	rl.vacate(s)
 	v := &version{interval: interval{rl.now, never}, resource: r, slot: s}
-	rl.versions = append(rl.versions, v)
+	rl.versions = push(rl.versions, v)
 	s.current = v
 	rl.nodes.enter(s.instance, v)
 	rl.names.index(v)
@@ -89,7 +85,7 @@ func (rl *resourceList) vacate(s *slot) {
 // produce appends the result of an operation to the fresh part of the list.
 func (rl *resourceList) produce(operation int64, r *entry.Resource, instance *Instance) {
 	s := &slot{order: -(rl.generation+1)<<32 + int64(len(rl.fresh)), instance: instance}
-	rl.fresh = append(rl.fresh, s)
+	rl.fresh = push(rl.fresh, s)
 	if rl.produced == nil {
 		rl.produced = map[int64]*slot{}
 	}

@@ -49,7 +49,7 @@ func (m Moment) Resources() []StateItem {
 		order int64
 		*version
 	}
-	var live []placed
+	live := make([]placed, 0, len(m.history.nodes.all))
 	for _, v := range upTo(m.history.list.versions, m.Position, func(v *version) Position { return v.from }) {
 		if v.holds(m.Position) {
 			live = append(live, placed{v.slot.order, v})
@@ -79,7 +79,7 @@ func identity(at Position) Position { return at }
 
 // LatestMessage returns the last thing said about a running operation, as one masked line, or "".
 func (m Moment) LatestMessage(op *Operation) string {
-	for _, at := range slices.Backward(upTo(op.Node.messages, m.Position, identity)) {
+	for _, at := range slices.Backward(upTo(op.Node.Messages(), m.Position, identity)) {
 		if at < op.Begin {
 			break
 		}

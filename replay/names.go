@@ -17,6 +17,8 @@ type nameIndex struct {
 	byURN map[string]*name
 	// changed lists the names to settle at the end of the entry.
 	changed []*name
+	// departures are those of the entry.
+	departures []departure
 	// claimed lists the names that have, or lately had, claims on them.
 	claimed []*name
 	// aliasing is true while any name stands for another.
@@ -24,6 +26,8 @@ type nameIndex struct {
 	aliases  int
 	// pruning is true while the engine drops dangling references, which is after a refresh.
 	pruning varying[bool]
+	// firstDeclarers gives the earliest declarer of each URN, or nil. It is kept up only while pruning.
+	firstDeclarers map[string]varying[*slot]
 }
 
 // name is one URN.
@@ -37,15 +41,18 @@ type name struct {
 	holders []*version
 	// referrers are the versions that refer to it. Dead ones are dropped when met.
 	referrers []*version
-	// first is the earliest of declarers, or nil.
-	first varying[*slot]
 
 	// aliased is nil for most names, which no alias ever involves.
 	aliased *aliased
 
-	// lost are the holders that have left since the name was last settled.
-	lost           []*version
-	gained, queued bool
+	// wasDeclared is true if it had any declarer when it was last settled, and gained if a holder has come since.
+	wasDeclared, gained, queued bool
+}
+
+// departure is a version that no longer holds a name.
+type departure struct {
+	from *name
+	of   *version
 }
 
 func (nx *nameIndex) name(urn string) *name {
@@ -76,8 +83,8 @@ func (n *name) liveReferrers() []*version {
 
 // addReferrer takes the room of dead versions before it asks for more.
 func (n *name) addReferrer(v *version) {
-	if len(n.referrers) == cap(n.referrers) {
-		n.referrers = slices.Grow(n.liveReferrers(), max(2, len(n.referrers)/2))
+	if room := cap(n.referrers); len(n.referrers) == room && len(n.liveReferrers()) >= room-room/4 {
+		n.referrers = append(make([]*version, 0, max(2, 2*room)), n.referrers...)
 	}
 	n.referrers = append(n.referrers, v)
 }
@@ -146,7 +153,7 @@ func (nx *nameIndex) unindex(v *version) {
 	for _, alias := range v.resource.Aliases() {
 		nx.withdraw(nx.name(alias), v, false)
 	}
-	if v.derived != nil {
+	if v.declared.derivedBy(v) != nil {
 		nx.withdraw(v.declared, v, true)
 	}
 	nx.verifier.setFault(v, "")
@@ -167,7 +174,8 @@ func (nx *nameIndex) moveIn(v *version, home *name) {
 }
 
 func (nx *nameIndex) moveOut(v *version) {
-	v.home.holders, v.home.lost = without(v.home.holders, v), append(v.home.lost, v)
+	v.home.holders = without(v.home.holders, v)
+	nx.departures = append(nx.departures, departure{v.home, v})
 	nx.queue(v.home)
 }
 
@@ -183,22 +191,34 @@ func (nx *nameIndex) settleNames() {
 		}
 		nx.verifier.settleHolders(n)
 	}
-	nx.changed = nx.changed[:0]
+	for _, d := range nx.departures {
+		nx.verifier.settleDeparture(d)
+	}
+	nx.changed, nx.departures = nx.changed[:0], nx.departures[:0]
 	nx.aliasing.set(nx.now, nx.aliases > 0)
 }
 
 func (nx *nameIndex) settleDeclarers(n *name) {
+	isDeclared := len(n.declarers) > 0
+	if nx.pruning.latest() {
+		nx.noteFirstDeclarer(n)
+		if isDeclared != n.wasDeclared {
+			nx.revisitReferrers(n)
+		}
+	}
+	n.wasDeclared = isDeclared
+}
+
+func (nx *nameIndex) noteFirstDeclarer(n *name) {
 	var first *slot
 	for _, v := range n.declarers {
 		if first == nil || v.slot.order < first.order {
 			first = v.slot
 		}
 	}
-	wasAbsent := n.first.latest() == nil
-	n.first.set(nx.now, first)
-	if nx.pruning.latest() && wasAbsent != (first == nil) {
-		nx.revisitReferrers(n)
-	}
+	firsts := nx.firstDeclarers[n.urn]
+	firsts.set(nx.now, first)
+	nx.firstDeclarers[n.urn] = firsts
 }
 
 func (nx *nameIndex) revisitReferrers(n *name) {
@@ -216,6 +236,12 @@ func (nx *nameIndex) startPruning() {
 		return
 	}
 	nx.pruning.set(nx.now, true)
+	if nx.firstDeclarers == nil {
+		nx.firstDeclarers = make(map[string]varying[*slot], len(nx.byURN))
+	}
+	for _, n := range nx.byURN {
+		nx.noteFirstDeclarer(n)
+	}
 	nx.verifier.suspectFaulty()
 	for _, v := range nx.affectedByAliases() {
 		nx.verifier.suspect(v)

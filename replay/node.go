@@ -16,13 +16,15 @@ type Node struct {
 	Role     entry.Role
 	standing int32 // 1 + the index of its open standingFact, or 0
 
-	naming         entry.Names
-	original, name *name
-	hops           []*Hop
+	naming entry.Names
+	// name is its latest.
+	name *name
 	// instances lists those that have been in the state; live, those that are now.
 	instances, live []*Instance
 	operations      []*Operation
-	steps, messages []Position
+	steps           []Position
+	// rare is nil for most nodes.
+	rare *rarities
 
 	// needs are the nodes that it declares dependencies on.
 	needs varying[*needs]
@@ -38,6 +40,27 @@ type Node struct {
 	touched bool
 }
 
+// rarities is what few nodes have. Kept apart, it adds little to the size of the others.
+type rarities struct {
+	hops     []*Hop
+	messages []Position
+}
+
+func (n *Node) withRarities() *rarities {
+	if n.rare == nil {
+		n.rare = new(rarities)
+	}
+	return n.rare
+}
+
+// allHops lists the node's renames, later ones too.
+func (n *Node) allHops() []*Hop {
+	if n.rare == nil {
+		return nil
+	}
+	return n.rare.hops
+}
+
 // Instance is one physical resource. It lasts through same, update, refresh
 // and rename; a replacement is a new instance.
 type Instance struct {
@@ -48,8 +71,6 @@ type Instance struct {
 	stamp    uint32
 	versions varying[*version]
 	requires varying[*requirements]
-	// unsettled is true from the begin of an update until an update or a same succeeds.
-	unsettled bool
 }
 
 // Hop is one rename.
@@ -83,14 +104,14 @@ func (n *Node) newest() (newest *version) {
 func hopPosition(hop *Hop) Position { return hop.At }
 
 // Hops lists the node's renames up to a position, oldest first.
-func (n *Node) Hops(at Position) []*Hop { return upTo(n.hops, at, hopPosition) }
+func (n *Node) Hops(at Position) []*Hop { return upTo(n.allHops(), at, hopPosition) }
 
 // URN is the node's name at a position.
 func (n *Node) URN(at Position) string {
-	if hops := n.Hops(at); len(hops) > 0 {
-		return hops[len(hops)-1].To
+	if later := n.allHops()[len(n.Hops(at)):]; len(later) > 0 {
+		return later[0].From
 	}
-	return n.original.urn
+	return n.name.urn
 }
 
 // Name is the part of [Node.URN] that people know.
@@ -132,7 +153,12 @@ func (n *Node) Type(at Position) string { return n.naming.ShortType(n.URN(at)) }
 func (n *Node) Naming() entry.Names { return n.naming }
 
 // Messages lists the positions of the messages about the node, later ones too.
-func (n *Node) Messages() []Position { return n.messages }
+func (n *Node) Messages() []Position {
+	if n.rare == nil {
+		return nil
+	}
+	return n.rare.messages
+}
 
 // Dependents lists every node that has needed this one at any position. It may list one twice.
 func (n *Node) Dependents() []*Node { return n.dependents }

@@ -20,8 +20,8 @@ type nodeSet struct {
 }
 
 func (ns *nodeSet) newNode(n *name) *Node {
-	n.node = &Node{ID: int32(len(ns.all)), original: n, name: n, naming: ns.engine(), Role: ns.engine().Role(n.urn)}
-	ns.all = append(ns.all, n.node)
+	n.node = &Node{ID: int32(len(ns.all)), name: n, naming: ns.engine(), Role: ns.engine().Role(n.urn)}
+	ns.all = push(ns.all, n.node)
 	return n.node
 }
 
@@ -119,7 +119,7 @@ func (ns *nodeSet) touch(node *Node) {
 func (ns *nodeSet) work(node *Node) *work {
 	if node.work == nil || node.work.epoch != ns.epoch {
 		node.work = &work{epoch: ns.epoch}
-		ns.epoch.involved = append(ns.epoch.involved, node)
+		ns.epoch.involved = push(ns.epoch.involved, node)
 	}
 	ns.touch(node)
 	return node.work
@@ -152,10 +152,11 @@ func (ns *nodeSet) rename(node *Node, to *name) {
 	for _, v := range node.name.liveReferrers() {
 		hop.Rewrote = append(hop.Rewrote, v.slot.instance.Node)
 	}
-	if n := len(node.hops); n > 0 {
-		node.hops[n-1].next = ns.now
+	rare := node.withRarities()
+	if n := len(rare.hops); n > 0 {
+		rare.hops[n-1].next = ns.now
 	}
-	node.hops, ns.hops = append(node.hops, hop), append(ns.hops, hop)
+	rare.hops, ns.hops = append(rare.hops, hop), append(ns.hops, hop)
 	node.name, to.node = to, node
 	work := ns.work(node)
 	work.did = graver(work.did, Renamed)

@@ -34,7 +34,7 @@ func (or *operator) newOperation(e *entry.Entry) *Operation {
 	op := &Operation{Op: e.Op, Begin: or.now, End: never, named: never, id: e.Operation, detail: e.Detail}
 	op.from = or.tick(or.epoch, or.now)
 	op.to = op.from
-	or.epoch.operations = append(or.epoch.operations, op)
+	or.epoch.operations = push(or.epoch.operations, op)
 	return op
 }
 

@@ -28,8 +28,8 @@ type pendingFact struct {
 
 func (ps *pendingSet) addPending(p entry.Pending, node *Node) *pendingFact {
 	f := &pendingFact{interval: interval{ps.now, never}, Pending: p, node: node}
-	ps.facts = append(ps.facts, f)
-	ps.open = append(ps.open, f)
+	ps.facts = push(ps.facts, f)
+	ps.open = push(ps.open, f)
 	return f
 }
 

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"slices"
 
 	"stacktail/journal"
 	"stacktail/journal/entry"
@@ -30,8 +31,8 @@ func newReplayer(log *journal.Log) *replayer {
 	reports := &reporter{cursor: c, masker: masks, lastBadReference: -1}
 	nodes := &nodeSet{cursor: c, names: names, list: list}
 	standings := &standingSet{cursor: c, nodes: nodes}
-	rules := &verifier{cursor: c, list: list, names: names, reporter: reports}
-	dependencies := &dependencyTracker{cursor: c, names: names, nodes: nodes}
+	rules := &verifier{cursor: c, list: list, names: names, reporter: reports, faultOf: map[*version]*fault{}}
+	dependencies := &dependencyTracker{cursor: c, names: names, nodes: nodes, unsettled: map[*Instance]bool{}}
 	pending := &pendingSet{cursor: c, nodes: nodes, reporter: reports}
 	gaps := &gapTracker{cursor: c, reporter: reports}
 	names.nodes, names.verifier, names.reporter = nodes, rules, reports
@@ -60,7 +61,7 @@ func (re *replayer) reserve(log *journal.Log) {
 			size = max(size, len(p.Base.Resources))
 		}
 	}
-	size += size / 8
+	size = usualRun(size)
 	entries = max(entries, 2*size)
 	re.steps = make([]Step, 0, entries)
 	re.names.byURN, re.names.changed = make(map[string]*name, size), make([]*name, 0, size)
@@ -68,6 +69,15 @@ func (re *replayer) reserve(log *journal.Log) {
 	re.verifier.suspects = make([]*version, 0, size)
 	re.standings.facts = make([]standingFact, 0, size+entries)
 	re.list.versions = make([]*version, 0, size+entries/2)
+}
+
+// usualRun is room for the operations of a run on a base: one for each resource, and some more for what is new.
+func usualRun(resources int) int { return resources + resources/8 }
+
+func (re *replayer) reserveForRun(size int) {
+	re.epoch.operations = make([]*Operation, 0, size)
+	re.epoch.involved = slices.Grow(re.epoch.involved, size)
+	re.list.fresh, re.list.produced = make([]*slot, 0, size), make(map[int64]*slot, size)
 }
 
 func (re *replayer) catchUp(log *journal.Log) {
@@ -134,6 +144,7 @@ func (re *replayer) beginEpoch(source *journal.EpochRecords, afterCommand *entry
 	}
 	if p.base != nil {
 		re.list.loadBase(p.base)
+		re.reserveForRun(usualRun(len(p.base.Resources)))
 	} else if before != nil {
 		re.list.inheritBase()
 	}

@@ -17,6 +17,8 @@ type dependencyTracker struct {
 	stamp        uint32
 	scratchNodes []*Node
 	scratchEdges []Edge
+	// unsettled holds an instance from the begin of an update until an update or a same succeeds.
+	unsettled map[*Instance]bool
 	// undeclared holds the planned steps that wait for declareFromGraph.
 	undeclared []*Operation
 }
@@ -171,7 +173,7 @@ func (dt *dependencyTracker) widen(instance *Instance, edges []Edge, knowledge K
 	for i, e := range union {
 		union[i].Uncertain = e.Uncertain || e.Instance.stamp != inNew
 	}
-	instance.unsettled = true
+	dt.unsettled[instance] = true
 	dt.require(instance, union, knowledge)
 }
 
@@ -183,7 +185,7 @@ func (dt *dependencyTracker) requireAsInBase(v *version) {
 	edges := dt.resolve(v.resource, func(_ []*version, other *version) bool {
 		return !isOrdered || other.slot.order < v.slot.order
 	})
-	if before := instance.requires.latest(); instance.unsettled && before != nil {
+	if before := instance.requires.latest(); dt.unsettled[instance] && before != nil {
 		for _, kept := range before.edges {
 			i := slices.IndexFunc(edges, func(e Edge) bool { return e.Instance == kept.Instance })
 			switch {

@@ -69,7 +69,7 @@ func (ss *standingSet) restate(node *Node) {
 		defer ss.countChild(open.Parent, -1)
 	}
 	if standing.Status != Absent {
-		ss.facts = append(ss.facts, standingFact{interval{ss.now, never}, node.ID, standing})
+		ss.facts = push(ss.facts, standingFact{interval{ss.now, never}, node.ID, standing})
 		node.standing = int32(len(ss.facts))
 		ss.countChild(standing.Parent, 1)
 	}

@@ -44,11 +44,20 @@ func (t *varying[T]) set(at Position, value T) {
 		*t = (*t)[:n-1]
 	}
 	if t.latest() != value {
-		*t = append(*t, change[T]{at, value})
+		*t = push(*t, change[T]{at, value})
 	}
 }
 
 // upTo returns the items of a list, which is in order of position, that are at or before at.
 func upTo[S ~[]T, T comparable](list S, at Position, position func(T) Position) S {
 	return list[:sort.Search(len(list), func(i int) bool { return position(list[i]) > at })]
+}
+
+// push is append for a list that grows long. It doubles the room, where append would add
+// a quarter, and so leave four times the final size as garbage.
+func push[T comparable](list []T, item T) []T {
+	if len(list) == cap(list) && len(list) > 0 {
+		list = append(make([]T, 0, 2*len(list)), list...)
+	}
+	return append(list, item)
 }

@@ -9,17 +9,24 @@ import (
 // viewer turns references as declared into references as the engine would save
 // them at one position: first pruned, if a refresh has happened, then renamed.
 type viewer struct {
-	names   *nameIndex
-	at      Position
-	of      *version
-	prunes  bool
-	changed bool
+	names  *nameIndex
+	at     Position
+	of     *version
+	prunes bool
+	// isActive is false if nothing at all is pruned or renamed.
+	isActive bool
+	changed  bool
 }
 
 // view returns v's resource itself if nothing about it would change.
 func (nx *nameIndex) view(v *version, at Position) *entry.Resource {
-	r, changed := nx.viewed(v, at)
-	if !changed {
+	w := nx.viewerOf(v, at)
+	r := w.withoutLists()
+	if w.isActive {
+		r.Dependencies = rewrite(r.Dependencies, w.reference)
+		r.PropertyDependencies = rewrite(r.PropertyDependencies, w.propertyDependency)
+	}
+	if !w.changed {
 		return v.resource
 	}
 	edited := r
@@ -28,19 +35,22 @@ func (nx *nameIndex) view(v *version, at Position) *entry.Resource {
 	return &edited
 }
 
-// viewed returns a value, so that checking a resource allocates nothing.
-func (nx *nameIndex) viewed(v *version, at Position) (r entry.Resource, changed bool) {
-	r = *v.resource
-	w := viewer{names: nx, at: at, of: v, prunes: nx.pruning.at(at), changed: len(r.Aliases()) > 0}
-	if !w.prunes && !w.changed && !nx.aliasing.at(at) {
-		return r, false
+func (nx *nameIndex) viewerOf(v *version, at Position) viewer {
+	prunes, hasAliases := nx.pruning.at(at), len(v.resource.Aliases()) > 0
+	isActive := prunes || hasAliases || nx.aliasing.at(at)
+	return viewer{names: nx, at: at, of: v, prunes: prunes, isActive: isActive, changed: hasAliases}
+}
+
+// withoutLists leaves the lists of dependencies as declared, so that checking a resource allocates nothing.
+func (w *viewer) withoutLists() entry.Resource {
+	r := *w.of.resource
+	if !w.isActive {
+		return r
 	}
-	if !v.usurps {
+	if !w.of.usurps {
 		r.URN = w.rename(r.URN)
 	}
 	r.Parent, r.Provider = w.parent(r.Parent), w.provider(r.Provider)
-	r.Dependencies = rewrite(r.Dependencies, w.reference)
-	r.PropertyDependencies = rewrite(r.PropertyDependencies, w.propertyDependency)
 	if r.HasOptional() {
 		optional := r.Optional()
 		optional.ViewOf, optional.DeletedWith = w.rename(optional.ViewOf), w.reference(optional.DeletedWith)
@@ -48,7 +58,7 @@ func (nx *nameIndex) viewed(v *version, at Position) (r entry.Resource, changed 
 		optional.ReplaceWith = rewrite(optional.ReplaceWith, w.prune)
 		r.SetOptional(optional)
 	}
-	return r, w.changed
+	return r
 }
 
 func (nx *nameIndex) renamed(urn string, at Position) string {
@@ -59,20 +69,15 @@ func (nx *nameIndex) renamed(urn string, at Position) string {
 }
 
 func (w *viewer) rename(urn string) string {
-	if urn == "" {
-		return ""
+	if urn == "" || !w.isActive {
+		return urn
 	}
 	renamed := w.names.renamed(urn, w.at)
 	w.changed = w.changed || renamed != urn
 	return renamed
 }
 
-func (w *viewer) firstDeclarer(urn string) *slot {
-	if n := w.names.byURN[urn]; n != nil {
-		return n.first.at(w.at)
-	}
-	return nil
-}
+func (w *viewer) firstDeclarer(urn string) *slot { return w.names.firstDeclarers[urn].at(w.at) }
 
 // prune drops a reference to a name that nothing earlier in the list was declared with.
 func (w *viewer) prune(urn string) string {

@@ -22,7 +22,8 @@ func State(w io.Writer, m replay.Moment) error {
 		p.line("Integrity: ", rule)
 	}
 
-	var rows, doubtful, pending, chains [][]string
+	rows := make([][]string, 0, len(resources))
+	var doubtful, pending, chains [][]string
 	for _, r := range resources {
 		node := r.Instance.Node
 		rows = append(rows, []string{
