@@ -43,8 +43,8 @@ func held(s *record.Session) (record.Outcome, error) {
 	return finish(s.Start(engine(s, heldScript)))
 }
 
-func inBackground(s *record.Session, in io.Reader) {
-	go func() { _, _ = s.Run(record.Streams{In: in, Out: io.Discard, Err: io.Discard}) }()
+func inBackground(s *record.Session) {
+	go func() { _, _ = s.Run(record.Streams{Out: io.Discard, Err: io.Discard}) }()
 }
 
 func signalSelf(t *testing.T, sig syscall.Signal) { must(t, syscall.Kill(os.Getpid(), sig)) }
@@ -140,7 +140,7 @@ func TestOneRequestReachesTheEngineOnce(t *testing.T) {
 	for name, start := range map[string]func(*testing.T) *record.Session{
 		"directly": func(t *testing.T) *record.Session {
 			s := newSession(t, held)
-			inBackground(s, nil)
+			inBackground(s)
 			return s
 		},
 		"on a pty": func(t *testing.T) *record.Session {
@@ -153,7 +153,7 @@ func TestOneRequestReachesTheEngineOnce(t *testing.T) {
 				s.NoteChange()
 				return finish(s.StartApart(engine(s, heldScript)))
 			})
-			inBackground(s, nil)
+			inBackground(s)
 			return s
 		},
 	} {
@@ -183,7 +183,7 @@ func TestAForkIsNotTakenForTheEngine(t *testing.T) {
 		s.NoteChange()
 		return finish(s.Start(engine(s, fork+heldScript)))
 	})
-	inBackground(s, nil)
+	inBackground(s)
 	awaitFile(t, "held")
 	s.Interrupt()
 	awaitFile(t, "signals")
@@ -203,7 +203,7 @@ func TestALaunchersSubshellStopsBeforeItStartsTheEngine(t *testing.T) {
 		}
 		return finish(s.Start(cmd))
 	})
-	inBackground(s, nil)
+	inBackground(s)
 	awaitFile(t, "held")
 	signalSelf(t, syscall.SIGTERM)
 	if exit := exitOf(t, s); exit.Status != 143 || contents("deployed") != "" {
