@@ -57,19 +57,23 @@ func (j *judge) takeMessage(e *entry.Entry) {
 	}
 	if isError && (node == nil || node.Role == entry.Root) {
 		j.runErrors = append(j.runErrors, j.now)
-		p.hasUnplacedError = p.hasUnplacedError || !message.OnlyVerdict
+	}
+	namesNoStep := node == nil || node.Role == entry.Root || e.Format.StatesItsPlan && !j.hasFailed(node)
+	if isError && namesNoStep && !message.OnlyVerdict {
+		j.operator.noteUnplacedError()
 	}
 	if node == nil {
 		return
 	}
 	j.concern(node, nil)
 	node.withRarities().messages = append(node.Messages(), j.now)
-	if isError && e.Format.StatesItsPlan && j.nodes.work(node).failure == nil {
-		p.hasUnplacedError = true // It names a resource, but no step.
-	}
 	if message.Severity > entry.Info && !message.Ephemeral {
 		j.operator.complain(node, message.Severity)
 	}
+}
+
+func (j *judge) hasFailed(node *Node) bool {
+	return node.work != nil && node.work.epoch == j.epoch && node.work.failure != nil
 }
 
 func (j *judge) takeSummary(e *entry.Entry) {

@@ -27,10 +27,34 @@ func (or *operator) dropNeedlessUpdates() {
 	for _, node := range candidates {
 		if p.result.latest() == entry.Succeeded || wasReached(node) {
 			work := or.nodes.work(node)
+			or.needless = append(or.needless, work.plan[0])
 			work.plan, work.reached, work.did = nil, true, graver(work.did, Unchanged)
 			p.count(node, Unchanged, 1, or.now)
 		}
 	}
+}
+
+// noteUnplacedError takes an error that names no step. Errors come one by one after the
+// end of a run, so it may be what blocked the updates that have been taken for needless.
+func (or *operator) noteUnplacedError() {
+	p := or.epoch
+	if p.hasUnplacedError {
+		return
+	}
+	p.hasUnplacedError = true
+	if len(or.needless) == 0 {
+		return
+	}
+	for _, op := range or.needless {
+		work := or.nodes.work(op.Node)
+		work.plan, work.reached = []*Operation{op}, false
+		if work.did == Unchanged {
+			work.did = Absent
+		}
+		p.count(op.Node, Unchanged, -1, or.now)
+	}
+	or.needless = nil
+	or.dropNeedlessUpdates()
 }
 
 // obstacles lists the nodes, other than the candidates, whose steps failed or never ended or began.

@@ -22,11 +22,13 @@ type operator struct {
 	// running maps an operation's ID to those with that ID that have not ended.
 	running    map[int64][]*Operation
 	hasAwaited bool
+	// needless holds the planned updates that are taken to have changed nothing.
+	needless []*Operation
 }
 
 // reset is called at the start of each epoch.
 func (or *operator) reset() {
-	or.running, or.hasAwaited = map[int64][]*Operation{}, false
+	or.running, or.hasAwaited, or.needless = map[int64][]*Operation{}, false, nil
 	or.chains.reset()
 }
 

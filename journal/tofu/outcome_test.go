@@ -191,3 +191,16 @@ func TestFilesOfDifferentRunsAreNoticed(t *testing.T) {
 		})
 	}
 }
+
+func TestALaterErrorShowsThatAnUpdateWasNotNeedless(t *testing.T) {
+	before := stateFile(`"name":"b","instances":[{"attributes":{"id":"1"}}]`,
+		`"name":"c","instances":[{"dependencies":["terraform_data.b"]}]`)
+	run := stream(`
+		planned_change terraform_data.a create
+		planned_change terraform_data.b update
+		planned_change terraform_data.c update
+		apply_errored terraform_data.a create
+		error terraform_data.a it is too large`)
+	holds(t, told(t, before, run), "1 failed, 2 unchanged")
+	holds(t, told(t, before, run+blockError("Resource precondition failed")), "2 failed, 1 never started", "not unchanged")
+}
