@@ -40,6 +40,8 @@ type Format struct {
 	EndsWithoutSummary bool
 	// OmitsStateEdits is true if renames, imports and other steps that only edit the state may go unreported.
 	OmitsStateEdits bool
+	// RevisedLater is true if what follows in the input nearly always changes how it has to be replayed.
+	RevisedLater bool
 	// StateOmitsPending is true if the engine's states do not say what was left half done.
 	StateOmitsPending bool
 }

@@ -40,10 +40,10 @@ func newEngine(id, title, program string) *Engine {
 		Inputs:     "the JSON of an OpenTofu or Terraform run, plan or state",
 	}
 	const changesStatus = 2 // With -detailed-exitcode.
-	e.stateFormat = entry.Format{Name: "state", Engine: e}
-	e.planFormat = entry.Format{Name: "plan", Engine: e, Narrated: true, ChangesStatus: changesStatus}
+	e.stateFormat = entry.Format{Name: "state", Engine: e, RevisedLater: true}
+	e.planFormat = entry.Format{Name: "plan", Engine: e, Narrated: true, ChangesStatus: changesStatus, RevisedLater: true}
 	e.streamFormat = entry.Format{
-		Name: "stream", Engine: e, Narrated: true, ChangesStatus: changesStatus,
+		Name: "stream", Engine: e, Narrated: true, ChangesStatus: changesStatus, RevisedLater: true,
 		StatesItsPlan: true, EndsWithoutSummary: true, OmitsStateEdits: true, StateOmitsPending: true,
 	}
 	return e

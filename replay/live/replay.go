@@ -125,7 +125,7 @@ func (p *replayer) workAhead() {
 		return
 	}
 	p.early = nil
-	if p.restarts < mostRestarts {
+	if p.restarts < mostRestarts && !p.log.Epochs[len(p.log.Epochs)-1].Format.RevisedLater {
 		p.early, p.restarts = replay.New(&p.log), p.restarts+1
 	}
 }
