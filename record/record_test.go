@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"syscall"
 	"testing"
 )
 
@@ -72,7 +73,7 @@ func TestWitnessSeesEachSignalOnce(t *testing.T) {
 	}
 	for _, signalled := range []bool{true, false, true} {
 		if signalled {
-			_ = w.shell.Process.Signal(os.Interrupt)
+			_ = w.shell.Process.Signal(syscall.SIGTERM) // A background job would inherit SIGINT as ignored.
 		}
 		if saw, _ := w.sawSignal(); saw != signalled {
 			t.Errorf("signalled %v, but it saw %v", signalled, saw)
