@@ -167,7 +167,8 @@ func TestCorpusShared(t *testing.T) {
 
 func TestASharedCopyOfChangesBetweenStates(t *testing.T) {
 	change := func(description, state string) string {
-		return "| " + strings.Replace(journaltest.Compile("export "+state), "{", `{"stacktailChange":`+description+",", 1)
+		export := journaltest.Compile("export " + state)
+		return "| " + strings.Replace(export, "{", `{"stacktailChange":`+description+",", 1)
 	}
 	text := scripted{header: `,"resolution":1000`, script: "export a,in.size=CANARY1 b\n" +
 		change(`{"time":1800000000000}`, "a,in.size=CANARY2 creating:c,in.size=CANARY3") +

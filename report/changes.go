@@ -61,7 +61,8 @@ func (r postMortem) destructive(changes []analysis.Change) {
 		cells := []string{r.name(c.Node), code(c.Node.Type(r.Position)), r.describe(c), r.endangered(c, mostItems/4)}
 		r.line("| ", strings.Join(each(cells, cell), " | "), " |")
 	})
-	replaced := slices.DeleteFunc(slices.Clone(changes), func(c analysis.Change) bool { return c.Operation.After == nil })
+	leavesNothing := func(c analysis.Change) bool { return c.Operation.After == nil }
+	replaced := slices.DeleteFunc(slices.Clone(changes), leavesNothing)
 	r.diffs(replaced, "diffs", false)
 }
 

@@ -160,7 +160,8 @@ func StateJSON(w io.Writer, m replay.Moment) error {
 func resource(o *replay.Overview, r replay.StateItem) resourceJSON {
 	edges, knowledge := r.Instance.Requires(o.Position)
 	out := resourceJSON{
-		URN: r.URN, ID: o.ID(r.Instance), Status: status(o, r), Delete: r.Delete, PendingReplacement: r.PendingReplacement,
+		URN: r.URN, ID: o.ID(r.Instance), Status: status(o, r),
+		Delete: r.Delete, PendingReplacement: r.PendingReplacement,
 		Parent: r.Parent, Provider: r.Provider.String(), Dependencies: r.Dependencies,
 		Aliases:       each(r.Instance.Node.Hops(o.Position), func(hop *replay.Hop) string { return hop.From }),
 		Requires:      make([]edgeJSON, 0, len(edges)),
@@ -245,7 +246,8 @@ func PostMortemJSON(w io.Writer, m replay.Moment) error {
 			}
 			if m.Outcome(op) != replay.Succeeded && blockers < mostBlockers {
 				blockers++
-				out.Blocks = each(analysis.Waiters(o, op, mostBlocked), func(w analysis.Waiter) string { return urn(w.Node) })
+				waiters := analysis.Waiters(o, op, mostBlocked)
+				out.Blocks = each(waiters, func(w analysis.Waiter) string { return urn(w.Node) })
 			}
 			return out
 		}),

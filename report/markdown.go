@@ -185,7 +185,8 @@ func (r postMortem) neverStarted() {
 	r.section(fmt.Sprintf("%s (%d)", title, len(nodes)))
 	r.say(inline(nodes, 5*mostItems, r.name), ".")
 	if unknown := len(analysis.UnknownWaiters(r.Overview)); unknown > 0 {
-		r.say(fmt.Sprintf("For %d of them the input does not say what is waited for, since no state has them yet.", unknown))
+		const form = "For %d of them the input does not say what is waited for, since no state has them yet."
+		r.say(fmt.Sprintf(form, unknown))
 	}
 }
 
@@ -212,7 +213,8 @@ func (r postMortem) leftBehind() {
 		line := fmt.Sprintf("- %s has %s (%s), which the next %s deletes",
 			r.name(old.Node), words.WithArticle(terms.OldCopy), code(r.ID(old)), terms.Update)
 		if users := old.RequiredBy(r.Position, math.MaxInt); len(users) > 0 {
-			line += "; it may still be used by " + inline(users, 5, func(e replay.Edge) string { return r.name(e.Instance.Node) })
+			nameOf := func(e replay.Edge) string { return r.name(e.Instance.Node) }
+			line += "; it may still be used by " + inline(users, 5, nameOf)
 		}
 		return line + "."
 	})

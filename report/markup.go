@@ -108,7 +108,8 @@ func within[T any](p page, size int, items []T, what string, write func(T)) {
 	}
 }
 
-// plainWords leaves of one of our own phrases only what cannot be markup, as the name of an unknown step in it could be.
+// plainWords leaves of one of our own phrases only what cannot be markup,
+// as the name of an unknown step in it could be.
 func plainWords(phrase string) string {
 	return strings.Map(func(r rune) rune {
 		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || strings.ContainsRune(" -,;:", r) {

@@ -13,10 +13,8 @@ import (
 )
 
 func history(script string) *replay.History {
-	h, _ := live.Load(
-		new(journal.Spool),
-		journal.Input{Name: "events.jsonl", Reader: strings.NewReader(journaltest.Compile(script))},
-	)
+	input := journal.Input{Name: "events.jsonl", Reader: strings.NewReader(journaltest.Compile(script))}
+	h, _ := live.Load(new(journal.Spool), input)
 	return h
 }
 
@@ -44,12 +42,8 @@ func ExampleState() {
 
 func ExampleSummary() {
 	h := history(failedRun)
-	_ = report.Summary(
-		os.Stdout,
-		h.At(h.Last()),
-		"error: it is busy\r\nDuration: 9s\r\n\x1b[31merror: \x1b[0mthe state was not saved\r\n",
-		true,
-	)
+	const printed = "error: it is busy\r\nDuration: 9s\r\n\x1b[31merror: \x1b[0mthe state was not saved\r\n"
+	_ = report.Summary(os.Stdout, h.At(h.Last()), printed, true)
 	// Output:
 	// shop/dev update failed after 9s: 1 failed, 1 untouched
 	// error: db: updating failed: it is busy

@@ -56,7 +56,8 @@ func Trace(w io.Writer, m replay.Moment) error {
 		from, to := t.Extent(op, t.Elapsed)
 		event := traceEvent{
 			Name: op.Name() + " " + op.Node.Name(m.Position), Category: op.Name(), Phase: "X",
-			Time: int64(from) * microseconds, Duration: int64(to-from) * microseconds, Process: 1, Thread: criticalTrack,
+			Time: int64(from) * microseconds, Duration: int64(to-from) * microseconds,
+			Process: 1, Thread: criticalTrack,
 			Args: traceArgs{URN: op.Node.URN(m.Position), Status: m.Outcome(op).String(), Critical: critical[op]},
 		}
 		if m.Outcome(op) == replay.Errored {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -110,6 +111,30 @@ func TestALargeResourceIsReadInTheBackground(t *testing.T) {
 	if screen := ansi.Strip(u.press("enter G").View().Content); !strings.Contains(screen, `size: "1"`) {
 		t.Errorf("the end of the properties is out of reach:\n%s", screen)
 	}
+}
+
+func TestTheLargeResourcesBesideTheSelectionAreReadAhead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		script := "@0 prelude\n"
+		for _, name := range []string{"a", "b", "c"} {
+			state := name + ",in.about=all-about-" + name + ",in.body=" + strings.Repeat("word-", 30_000)
+			script += "@0 pre create new=" + state + "\n@0 done create new=" + state + "\n"
+		}
+		u := open(t, events(script+"@1 summary succeeded\n@1 end")).resize(120, 35).press("g")
+		rest := func() {
+			for range 3 {
+				synctest.Wait()
+				u.Update(workedMsg{})
+			}
+		}
+		rest()
+		u.sees("all-about-a").press("j").sees("all-about-b").press("k").sees("all-about-a")
+		rest()
+		u.press("j")
+		rest()
+		u.press("j").sees("all-about-c")
+		rest()
+	})
 }
 
 func TestTheFooterOffersOnlyKeysThatExist(t *testing.T) {

@@ -67,7 +67,8 @@ func filmDemo(t *testing.T, recording string) (shots []shot) {
 		running := shot{screen: screenOf(follow(t, text, quiet).user, ""), lasts: interval * 3 / 4}
 		running.caption = "While it runs: what is in progress, and what waits for it"
 		if strings.Contains(text, `"resOpFailedEvent"`) {
-			running.caption, running.lasts = "When something fails: the whole error, and what is blocked behind it", interval*5/4
+			running.caption = "When something fails: the whole error, and what is blocked behind it"
+			running.lasts = interval * 5 / 4
 		}
 		shots = append(shots, running)
 	}

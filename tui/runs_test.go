@@ -34,9 +34,9 @@ func planned(steps ...string) (script string) {
 
 // firstDeployment has a plan and no state, so no dependency is known. Only the database still runs.
 func firstDeployment() string {
-	return events("export\n" + planned(
-		"create new=vpc", "create new=subnet", "create new=database", "create new=api", "create new=dns-record",
-	) + `@1 prelude
+	plan := planned("create new=vpc", "create new=subnet", "create new=database", "create new=api",
+		"create new=dns-record")
+	return events("export\n" + plan + `@1 prelude
 		@1 pre create new=vpc,in.cidr=10.0.0.0/16
 		@3 done create new=vpc,id=vpc-0a1b
 		@3 pre create new=subnet,in.vpcId=vpc-0a1b
@@ -47,18 +47,18 @@ func firstDeployment() string {
 
 func riskyPreview() string {
 	const base = "orders,in.name=orders logs api,needs=orders worker,needs=orders/logs cache,in.size=small vpc"
-	return events("export " + base + "\n" +
-		planned(
-			"same old=vpc new=vpc",
-			"update old=cache,in.size=small new=cache,in.size=large",
-			"delete-replaced old=orders,in.name=orders",
-			"replace old=orders,in.name=orders new=orders,in.name=orders-v2 keys=name",
-			"create-replacement old=orders,in.name=orders new=orders,in.name=orders-v2 keys=name",
-			"same old=api new=api",
-			"same old=worker new=worker",
-			"create new=alarm,in.threshold=5",
-			"delete old=logs",
-		))
+	plan := planned(
+		"same old=vpc new=vpc",
+		"update old=cache,in.size=small new=cache,in.size=large",
+		"delete-replaced old=orders,in.name=orders",
+		"replace old=orders,in.name=orders new=orders,in.name=orders-v2 keys=name",
+		"create-replacement old=orders,in.name=orders new=orders,in.name=orders-v2 keys=name",
+		"same old=api new=api",
+		"same old=worker new=worker",
+		"create new=alarm,in.threshold=5",
+		"delete old=logs",
+	)
+	return events("export " + base + "\n" + plan)
 }
 
 // largeRun updates 1,000 resources of 100 tenants, and is a third of the way through.

@@ -21,7 +21,8 @@ func (c cost) String() string {
 
 func compare(work string, ours, theirs cost) {
 	line(work, ours.String(), theirs.String(), fmt.Sprintf("%.1f×, %.1f×, %.1f×",
-		theirs.wall.Seconds()/ours.wall.Seconds(), theirs.cpu.Seconds()/ours.cpu.Seconds(), theirs.megabytes/ours.megabytes))
+		theirs.wall.Seconds()/ours.wall.Seconds(), theirs.cpu.Seconds()/ours.cpu.Seconds(),
+		theirs.megabytes/ours.megabytes))
 }
 
 // versus alternates two commands, so that a slow spell of the machine falls on both.
@@ -29,7 +30,8 @@ func (b bench) versus(work string, ours, theirs []string) {
 	const rounds = 5
 	var own, other []cost
 	for range rounds {
-		own, other = append(own, b.median(3, ours[0], ours[1:]...)), append(other, b.median(1, theirs[0], theirs[1:]...))
+		own = append(own, b.median(3, ours[0], ours[1:]...))
+		other = append(other, b.median(1, theirs[0], theirs[1:]...))
 	}
 	compare(work, medianOf(own), medianOf(other))
 }
@@ -39,17 +41,12 @@ func (b bench) peers() {
 	f := b.write(workload.Typical(typicalSize))
 	heading("Work", "stacktail", "Peer", "Ratios")
 	for _, command := range []string{"check", "export"} {
-		b.versus(
-			"`"+command+"` on the journal",
-			[]string{"stacktail", command, f.Base, f.Journal},
-			[]string{"peer", command, f.Base, f.Journal},
-		)
+		args := []string{command, f.Base, f.Journal}
+		b.versus("`"+command+"` on the journal",
+			append([]string{"stacktail"}, args...), append([]string{"peer"}, args...))
 	}
-	b.versus(
-		"`show` on the events",
-		[]string{"stacktail", "show", f.Events},
-		[]string{"pulumi", "replay-events", "update", f.Events},
-	)
+	b.versus("`show` on the events",
+		[]string{"stacktail", "show", f.Events}, []string{"pulumi", "replay-events", "update", f.Events})
 
 	f = b.write(workload.Typical(typicalSize / 2))
 	large := write(workload.Typical(5*typicalSize), filepath.Join(b.Root, "large"))
@@ -73,7 +70,8 @@ func (b bench) shapes() {
 			cells = append(cells, cell)
 		}
 		const samples = 100
-		line(append(cells, slowest(frames(f.Base, f.Journal, samples))+" / "+slowest(frames(f.Base, f.Events, samples)))...)
+		inJournal, inEvents := frames(f.Base, f.Journal, samples), frames(f.Base, f.Events, samples)
+		line(append(cells, slowest(inJournal)+" / "+slowest(inEvents))...)
 	}
 }
 
@@ -115,15 +113,12 @@ func (b bench) recording() {
 		line(mode.name, strconv.Itoa(mode.pairs), spread(costs[0]), spread(costs[1]),
 			fmt.Sprintf("%.1f%%", 100*(medianOf(costs[1]).wall.Seconds()/medianOf(costs[0]).wall.Seconds()-1)))
 	}
-	fmt.Printf("\nEach of the two exports takes %s ms more.\n", milliseconds(b.median(3, "pulumi", "stack", "export").wall))
+	export := b.median(3, "pulumi", "stack", "export")
+	fmt.Printf("\nEach of the two exports takes %s ms more.\n", milliseconds(export.wall))
 }
 
 func spread(costs []cost) string {
 	median := medianOf(costs) // Which sorts them.
-	return fmt.Sprintf(
-		"%.2f s (%.2f to %.2f)",
-		median.wall.Seconds(),
-		costs[0].wall.Seconds(),
-		costs[len(costs)-1].wall.Seconds(),
-	)
+	least, most := costs[0], costs[len(costs)-1]
+	return fmt.Sprintf("%.2f s (%.2f to %.2f)", median.wall.Seconds(), least.wall.Seconds(), most.wall.Seconds())
 }

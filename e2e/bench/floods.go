@@ -43,7 +43,8 @@ func (b bench) writeBuildOutput(lines int) string {
 func (b bench) trickles() {
 	const count, apart = 200, 150
 	const create = `{"version":1,"kind":1,"sequenceID":%d,"operationID":%[1]d000,"state":{"custom":true,"id":"i",` +
-		`"urn":"urn:pulumi:dev::shop::c:i:T::n%[1]d","type":"c:i:T","outputs":{"key":{"plaintext":"\"S3cret-%[1]d-x\"",` +
+		`"urn":"urn:pulumi:dev::shop::c:i:T::n%[1]d","type":"c:i:T","outputs":{"key":{` +
+		`"plaintext":"\"S3cret-%[1]d-x\"",` +
 		`"4dabf18193072939515e22adb298388d":"1b47061264138c4ac30d75fd1eb44270"}}}}` + "\n"
 	f := b.write(workload.Typical(30_000))
 	all := slices.Collect(bytes.Lines(must(os.ReadFile(f.Journal))))

@@ -58,7 +58,8 @@ func TestMarksAreFoundAnywhereInALargeDictionary(t *testing.T) {
 		t.Errorf("the paths that may change are %q", paths)
 	}
 	open, marked := parse(table(`"MADEUP-42"`)), parse(table(secret(`"other"`)))
-	if shown := render(property.NewView(property.Options{}, open, marked).Show(open)); strings.Contains(shown, "MADEUP") {
+	shown := render(property.NewView(property.Options{}, open, marked).Show(open))
+	if strings.Contains(shown, "MADEUP") {
 		t.Errorf("a value that became secret is shown:\n%.200s", shown)
 	}
 }

@@ -113,7 +113,7 @@ func TestBlindedWithStrikesSecretsButNotIdentities(t *testing.T) {
 		}
 	}
 	embedded := parse(fmt.Sprintf(`{"a":%q}`, `[`+secret(`"x1"`)+`]`))
-	if got := string(embedded.Blinded()); strings.Contains(got, "x1") {
+	if got := string(embedded.BlindedWith(nil)); strings.Contains(got, "x1") {
 		t.Error(got)
 	}
 }

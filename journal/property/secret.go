@@ -21,11 +21,8 @@ func (v *Value) Plaintexts() (found []string) {
 	return found
 }
 
-// Blinded returns v as JSON, with the value of each secret left out.
-func (v *Value) Blinded() []byte { return v.BlindedWith(nil) }
-
-// BlindedWith is [Value.Blinded], and also strikes the secrets that r knows out of every other string. It leaves
-// keys, credentials and the members named by [Dialect.IdentityKeys] as they are.
+// BlindedWith returns v as JSON, with the value of each secret left out, and the secrets that r knows struck out of
+// every other string. It leaves keys, credentials and the members named by [Dialect.IdentityKeys] as they are.
 func (v *Value) BlindedWith(r *Redactor) []byte {
 	if v == nil {
 		return nil

@@ -70,8 +70,8 @@ func TestParseAgreesWithTheStandardLibraryOnStructure(t *testing.T) {
 			t.Fatalf("%s: parsed is %t", source, v != nil)
 		}
 		var want bytes.Buffer
-		if json.Compact(&want, source) == nil && want.String() != string(v.Blinded()) {
-			t.Fatalf("%s became %s", source, v.Blinded())
+		if json.Compact(&want, source) == nil && want.String() != string(v.BlindedWith(nil)) {
+			t.Fatalf("%s became %s", source, v.BlindedWith(nil))
 		}
 	}
 }

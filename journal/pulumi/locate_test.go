@@ -18,8 +18,9 @@ func TestLocateFindsThePartThatAnExportDoes(t *testing.T) {
 		for _, part := range parts {
 			state, err := partOf(record, part)
 			inputs, _ := Engine{}.Locate(dialect.Parse(record), part)
-			if err != nil || inputs == nil || !strings.HasPrefix(string(state), `{"inputs":`+string(inputs.Blinded())) {
-				t.Errorf("part %d of a %s is %s (%v), but its inputs are %s", part, event, state, err, inputs.Blinded())
+			found := string(inputs.BlindedWith(nil))
+			if err != nil || found == "" || !strings.HasPrefix(string(state), `{"inputs":`+found) {
+				t.Errorf("part %d of a %s is %s (%v), but its inputs are %s", part, event, state, err, found)
 			}
 		}
 	}

@@ -72,7 +72,8 @@ func (s *waiterSearch) followGraph(from int32) {
 				continue
 			}
 			next := visit{vertex, queue[0].via}
-			if node := o.History().Lookup(graph.Vertices[vertex].URN); node != nil && !s.seen.has(node) && isToCome(o, node) {
+			node := o.History().Lookup(graph.Vertices[vertex].URN)
+			if node != nil && !s.seen.has(node) && isToCome(o, node) {
 				s.via, next.via = next.via, node
 				s.add(node)
 			}

@@ -80,7 +80,8 @@ func (f *filter) matchesOf(o *replay.Overview, term string) []bool {
 	if value, ok := strings.CutPrefix(term, "op:"); ok {
 		return matchOp(o, value)
 	}
-	return f.named.Get(nameSearch{term, len(o.Standings), len(o.Hops())}, func() []bool { return f.matchNames(o, term) })
+	search := nameSearch{term, len(o.Standings), len(o.Hops())}
+	return f.named.Get(search, func() []bool { return f.matchNames(o, term) })
 }
 
 func (f *filter) matchNames(o *replay.Overview, term string) []bool {

@@ -101,7 +101,8 @@ func (k propertyKey) read() listing {
 			return k.read()
 		}
 	}
-	inputs, outputs := listOf(plain.Capitalised(k.inputsWord()), view.Show(c.NewInputs)), listOf("Outputs", view.Show(c.NewOutputs))
+	inputs := listOf(plain.Capitalised(k.inputsWord()), view.Show(c.NewInputs))
+	outputs := listOf("Outputs", view.Show(c.NewOutputs))
 	return listing{lists: k.begun(inputs, outputs), isState: true}
 }
 

@@ -79,7 +79,6 @@ func findingInBrief(s *scene.Scene, f *replay.Finding, width int) *block {
 func findingInFull(s *scene.Scene, f *replay.Finding, width int) *block {
 	role, glyph := scene.MarkOf(f.Severity)
 	title := draw.Text(role, glyph+" "+string(f.Code)).Add(themes.Muted, "  at "+s.When(f.Position))
-	return blockOf(
-		rowsOf(Row{title, findingLink(f)}), prose(themes.Text, "  ", f.What, width), advice(f, width), rowsOf(Row{}),
-	)
+	what := prose(themes.Text, "  ", f.What, width)
+	return blockOf(rowsOf(Row{title, findingLink(f)}), what, advice(f, width), rowsOf(Row{}))
 }
