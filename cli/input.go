@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
-	"runtime/debug"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -88,21 +85,9 @@ func (a *app) loadWith(load loader, paths []string, spool *journal.Spool) (*repl
 	if err != nil {
 		return nil, err
 	}
-	collectRarely()
+	CollectRarely()
 	return load(spool, opened...)
 }
-
-// collectRarely suits a command that keeps most of what it allocates, so that collections would free
-// little. The ballast takes no memory, as it is never touched, and puts off the next collection.
-// Together they save a fifth of the time at 20,000 resources, for an eighth more memory.
-var collectRarely = sync.OnceFunc(func() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(300)
-		ballast := make([]byte, 32<<20)
-		runtime.GC()
-		runtime.KeepAlive(ballast)
-	}
-})
 
 // momentFlags are the --epoch and --at flags.
 type momentFlags struct {

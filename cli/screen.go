@@ -29,5 +29,6 @@ func (a *app) addScreenFlags(cmd *cobra.Command) {
 
 func (a *app) show(ctx context.Context, options tui.Options) error {
 	options.Theme, options.ASCII, options.Archive = a.theme, a.ascii, &archive{app: a}
+	CollectRarely()
 	return tui.Run(ctx, a.stdout, options)
 }

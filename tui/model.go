@@ -76,7 +76,6 @@ type model struct {
 }
 
 func newModel(options Options) *model {
-	collectLessOften()
 	m := &model{shell: shell{Options: options, worker: scene.NewWorker()}, clock: time.Now}
 	m.background, m.palette = &m.Theme.Neutral, &m.Theme.Neutral
 	m.dashboard = newDashboard(&m.shell)

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
@@ -91,12 +89,4 @@ func Run(ctx context.Context, screen io.Writer, options Options) error {
 		m.Feed.Close()
 	}
 	return errors.Join(err, m.err)
-}
-
-// collectLessOften keeps the frames that meet a garbage collection, which take several times as
-// long, to well under one in a hundred at 20,000 resources. The heap may grow to twice the usual size.
-func collectLessOften() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(300)
-	}
 }

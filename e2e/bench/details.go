@@ -15,6 +15,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"stacktail/cli"
 	"stacktail/e2e/rig"
 	"stacktail/e2e/workload"
 	"stacktail/journal"
@@ -128,6 +129,7 @@ func (o observed) await(title, text string) {
 
 func timeSelections(base, stream string) {
 	const rounds, glance = 2, 300 * time.Millisecond
+	cli.CollectRarely()
 	feed := live.Start(context.Background(), live.Sources{Inputs: []journal.Input{
 		{Name: base, Reader: must(os.Open(base))}, {Name: stream, Reader: must(os.Open(stream))},
 	}})

@@ -15,6 +15,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"stacktail/cli"
 	"stacktail/e2e/rig"
 	"stacktail/journal"
 	"stacktail/replay/live"
@@ -96,6 +97,7 @@ func withhold(stream string, most int) (*os.File, [][]byte) {
 func timeFrames(base, stream string, samples int) {
 	file, rest := withhold(stream, samples/20)
 	defer os.Remove(file.Name())
+	cli.CollectRarely()
 	feed := live.Start(context.Background(), live.Sources{
 		Inputs: []journal.Input{{Name: base, Reader: must(os.Open(base))}}, Follow: file.Name(),
 		Size: must(os.Stat(base)).Size() + must(file.Stat()).Size(),
