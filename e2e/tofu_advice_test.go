@@ -38,7 +38,7 @@ func (p *project) advice(inputs ...string) (commands []string) {
 // follow runs the first of the commands that has a verb, as a user who pastes it and says yes.
 func (p *project) follow(commands []string, verb string) ended {
 	p.t.Helper()
-	i := slices.IndexFunc(commands, func(command string) bool { return strings.HasPrefix(command, p.tool()+" "+verb) })
+	i := slices.IndexFunc(commands, func(command string) bool { return strings.Contains(command, p.tool()+" "+verb) })
 	if i < 0 {
 		p.t.Fatalf("there is no %s among %q", verb, commands)
 	}
@@ -109,6 +109,31 @@ resource "terraform_data" "probe" { triggers_replace = terraform_data.service.id
 		p.release()
 		p.follow(p.advice(p.recording), "apply")
 		p.wantResources("group", "probe", "service")
+	})
+}
+
+func TestTofuAdviceKeepsToItsWorkspace(t *testing.T) {
+	const fragile = `
+resource "terraform_data" "service" {
+  triggers_replace = file("revision")
+  provisioner "local-exec" { command = "test -e gate" }
+}
+resource "terraform_data" "probe" { triggers_replace = terraform_data.service.id }`
+	withBothTools(t, fragile, func(p *project) {
+		p.output(p.Bare("workspace", "new", "prod"))
+		p.write("revision", "1")
+		p.release()
+		p.deploy("apply")
+		p.write("revision", "2")
+		p.must(os.Remove(p.Directory + "/gate"))
+		p.want(p.record("yes\n", "apply"), 1)
+		p.output(p.Bare("workspace", "select", "default"))
+		p.release()
+		p.follow(p.advice(p.recording), "apply")
+		state := p.read(p.Directory + "/terraform.tfstate.d/prod/terraform.tfstate")
+		if p.has("terraform.tfstate") || !strings.Contains(state, "probe") {
+			p.t.Error("the advice did not finish the run in its own workspace")
+		}
 	})
 }
 

@@ -35,6 +35,8 @@ type Description struct {
 	PreviewOnly bool
 	// Approved is true if the command says to go ahead, so that no question will come.
 	Approved bool
+	// SavedPlan is true if it carries out a plan that another command made.
+	SavedPlan bool
 	// SuppressOutputs is true if the user asked not to see the stack's outputs.
 	SuppressOutputs bool
 	// StopNotice says what the first interrupt does, and AbortWarning what a second would.

@@ -60,7 +60,7 @@ func NewSession(drivers []Driver, command []string, options Options) (*Session, 
 	}
 	s := &Session{Description: job.Describe(), job: job}
 	s.checkout = findCheckout(s.Directory)
-	s.recording = NewRecording(journal.Header{Command: s.Verb, Engine: s.Engine}, options)
+	s.recording = NewRecording(journal.Header{Command: s.Verb, Engine: s.Engine, SavedPlan: s.SavedPlan}, options)
 	s.scratch, s.scratchErr = NewScratch(scratchRoots(s.recording.Path())...)
 	s.helping, s.stopHelping = context.WithCancel(context.Background())
 	if s.scratch != nil {

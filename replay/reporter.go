@@ -59,7 +59,7 @@ func (rp *reporter) advise(f *Finding, meaning string, problem entry.Problem) {
 	p := rp.epoch
 	problem.Stack = p.Stack
 	if p.Header != nil {
-		problem.Command = p.Header.Command
+		problem.Command, problem.SavedPlan = p.Header.Command, p.Header.SavedPlan
 	} else if p.notDestroy <= rp.now {
 		problem.Command = p.Terms().UpdateCommand
 	}

@@ -102,6 +102,8 @@ type Problem struct {
 	Stack string
 	// Command is the verb of the run, such as "destroy". It is empty where a wrong guess could do harm.
 	Command string
+	// SavedPlan is true if the run carried out a plan that another command had made, which may be one to destroy.
+	SavedPlan bool
 	// Resource is nil unless the problem is about one.
 	Resource *Resource
 	// Op is the step that was left pending.
@@ -142,6 +144,9 @@ type Advice struct {
 // AdviseRerun is the advice on an [Unfinished] run. verbs are those of the engine that
 // make sense with no argument, and command makes a whole command of one.
 func AdviseRerun(problem Problem, command func(...string) string, verbs ...string) Advice {
+	if problem.SavedPlan {
+		return Advice{Text: "To finish it, make the plan again with the command that made it, and apply the new one."}
+	}
 	advice := Advice{Text: "To finish it, run the same command again, with the flags that it had."}
 	if slices.Contains(verbs, problem.Command) {
 		advice.Commands = []string{command(problem.Command)}

@@ -83,6 +83,8 @@ type Header struct {
 	// Commit and Branch are those of the git checkout that was deployed, if there was one.
 	Commit string `json:"commit,omitempty"`
 	Branch string `json:"branch,omitempty"`
+	// SavedPlan is true if the command carried out a plan that another command had made.
+	SavedPlan bool `json:"savedPlan,omitempty"`
 	// Update identifies a run that was started elsewhere. Two recordings with the same one are of one run.
 	Update string `json:"update,omitempty"`
 	// Resolution is how far its times may be off, in milliseconds. It is 0 if the recorder saw each entry as it came.

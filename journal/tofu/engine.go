@@ -10,6 +10,7 @@ package tofu
 import (
 	"errors"
 	"io"
+	"strings"
 
 	"stacktail/journal/entry"
 	"stacktail/journal/plain"
@@ -73,9 +74,22 @@ func (e *Engine) WriteState(io.Writer, *entry.Snapshot) error {
 	return errors.New(e.Advise(entry.Problem{Kind: entry.Inexact}).Text)
 }
 
+// DefaultWorkspace is the one that a project has until another is made.
+const DefaultWorkspace = "default"
+
+// InStack has a command line name the workspace of a stack, unless that is the default. Another may be selected.
+func InStack(stack, commandLine string) string {
+	if _, workspace, ok := strings.Cut(stack, "/"); ok && workspace != DefaultWorkspace {
+		return "TF_WORKSPACE=" + plain.Command(workspace) + " " + commandLine
+	}
+	return commandLine
+}
+
 // Advise gives the tool's own commands.
 func (e *Engine) Advise(problem entry.Problem) entry.Advice {
-	command := func(words ...string) string { return plain.Command(append([]string{e.program}, words...)...) }
+	command := func(words ...string) string {
+		return InStack(problem.Stack, plain.Command(append([]string{e.program}, words...)...))
+	}
 	switch problem.Kind {
 	case entry.LeftPending:
 		return advisePending(problem, command)

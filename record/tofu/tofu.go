@@ -39,6 +39,7 @@ func (in *invocation) Describe() record.Description {
 	return record.Description{
 		Engine: terms.ID, Title: terms.Title, Verb: verb, Directory: in.directory, PreviewOnly: verb == planVerb,
 		Approved:     in.isSet("auto-approve") || in.savedPlan != "",
+		SavedPlan:    in.savedPlan != "",
 		StopNotice:   "Asked " + terms.Title + " to stop; it cancels running operations, and saves the state",
 		AbortWarning: "A second interrupt abandons what is running, and the state may not list it.",
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"stacktail/journal/tofu"
 )
 
 // readDataFile reads a file that `init` or `workspace` has written. One that is missing means the default.
@@ -19,7 +21,7 @@ func (in *invocation) readDataFile(name string) []byte {
 func (in *invocation) stack() string {
 	selected := strings.TrimSpace(string(in.readDataFile("environment")))
 	directory, _ := filepath.Abs(in.directory)
-	return filepath.Base(directory) + "/" + cmp.Or(os.Getenv("TF_WORKSPACE"), selected, "default")
+	return filepath.Base(directory) + "/" + cmp.Or(os.Getenv("TF_WORKSPACE"), selected, tofu.DefaultWorkspace)
 }
 
 const localBackend = "local"
