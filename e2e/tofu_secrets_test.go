@@ -177,3 +177,24 @@ func TestTofuStateDumpOutlastsAKill(t *testing.T) {
 		}
 	})
 }
+
+// The copy in terraform_data's output has lost its mark, so the tools print it. No plan can know the value.
+func TestTofuRecordsNoSecretThatTheApplyMakes(t *testing.T) {
+	const late = `
+resource "terraform_data" "seed" {}
+resource "terraform_data" "token" { input = sensitive("CANARY-${terraform_data.seed.id}") }
+resource "terraform_data" "login" {
+  provisioner "local-exec" { command = "echo logging in with ${terraform_data.token.output}; test -e gate" }
+}
+output "copy" { value = terraform_data.token.output }`
+	withBothTools(t, late, func(p *project) {
+		p.want(p.record("yes\n", "apply"), 1, "logging in with")
+		p.wantNoCanary("")
+		p.want(p.stacktail("report", p.recording), 0, "failed", "logging in with [secret]")
+		p.deploy("destroy")
+		p.release()
+		p.want(p.record("yes\n", "apply"), 0, "logging in with")
+		p.wantNoCanary("")
+		p.want(p.stacktail("check", p.recording), 0, "No findings")
+	})
+}

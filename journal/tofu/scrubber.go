@@ -23,6 +23,9 @@ type Scrubber struct {
 	censor   censor
 	// shownIDs maps the IDs that are copies of sensitive values to what stands in for them.
 	shownIDs map[string]string
+	// awaitsSecrets is true if the apply will make a sensitive value, and unmarksSecrets
+	// if it will copy one to where the tool no longer knows that it is sensitive.
+	awaitsSecrets, unmarksSecrets bool
 }
 
 // NewScrubber returns a scrubber for a run of the engine.
@@ -112,6 +115,8 @@ func (s *Scrubber) scrub(objects []*wireShownObject, changes []*wireResourceChan
 	for _, w := range changes {
 		_, secrets := w.conceal()
 		s.learn(secrets)
+		s.awaitsSecrets = s.awaitsSecrets || w.HasUnknownSecret
+		s.unmarksSecrets = s.unmarksSecrets || w.HasUnknownSecret && w.Type == "terraform_data"
 		s.plan.add(&change{address: w.Address, deposed: w.Deposed != "", idIsSafe: !w.HasUnknownSecret, secrets: secrets})
 	}
 	for _, o := range objects {
@@ -186,6 +191,19 @@ func (s *Scrubber) Line(text []byte) (record []byte, holdsState bool, err error)
 	}
 	record, err = json.MarshalWithOption(line, json.DisableHTMLEscape())
 	return record, bool(line.State), err
+}
+
+// MustWait reports whether a type of line may quote a sensitive value that only the state after the
+// apply will reveal. The tools write all but the first of these at the end, and they keep their order.
+func (s *Scrubber) MustWait(lineType string) bool {
+	switch lineType {
+	case "provision_progress":
+		return s.unmarksSecrets // Otherwise the tool suppresses what may be sensitive.
+	case "diagnostic", "change_summary", "outputs":
+		return s.awaitsSecrets
+	default:
+		return false
+	}
 }
 
 func (s *Scrubber) shownID(line *wireLine) string {

@@ -49,14 +49,16 @@ func (j *job) apply(flags []string, planFile string, graph *grapher) (record.Out
 	}
 	// After a refusal, such as that of a stale plan, the state would show another run's work as this one's.
 	if wasRefused := t.hasError && !t.hasBegun; !wasRefused {
-		j.recordFinalState(graph)
+		j.recordEnd(t, graph)
 	}
 	return outcome, nil
 }
 
-func (j *job) recordFinalState(graph *grapher) {
+// recordEnd writes the lines that have waited for the final state, and then that state.
+func (j *job) recordEnd(t *tap, graph *grapher) {
 	_, scrubbed, err := j.show(j.stateFile()...)
 	graph.stop()
+	t.recordWaiting()
 	if err != nil {
 		j.warnOfLack("the recording has no final state", err)
 		return

@@ -16,6 +16,7 @@ import (
 
 	"stacktail/journal/entry"
 	"stacktail/journal/plain"
+	"stacktail/journal/tofu"
 	"stacktail/watch"
 )
 
@@ -33,6 +34,8 @@ type tap struct {
 	hasBegun, hasError, hasSummary bool
 	// lastErrors is the end of standard error, where only a crash or a log goes.
 	lastErrors string
+	// waiting holds the lines that cannot be scrubbed until the final state has been read.
+	waiting [][]byte
 }
 
 func (j *job) startTap(stream, others string) *tap {
@@ -91,7 +94,11 @@ func (t *tap) takeLine(text []byte) {
 	}
 	l := readLine(text, scrubbed)
 	t.recording.Arrival(l.Time)
-	t.write(scrubbed)
+	if t.hasBegun && t.scrubber.MustWait(l.Type) {
+		t.waiting = append(t.waiting, text)
+	} else {
+		t.write(scrubbed)
+	}
 	t.observe(l)
 	switch {
 	case !t.isSet("json"):
@@ -101,6 +108,14 @@ func (t *tap) takeLine(text []byte) {
 	}
 	if holdsState {
 		t.keepState(text)
+	}
+}
+
+// recordWaiting scrubs the waiting lines with all that is known by now.
+func (t *tap) recordWaiting() {
+	for _, text := range t.waiting {
+		scrubbed, _, _ := t.scrubber.Line(text) // It was read once without an error.
+		t.write(scrubbed)
 	}
 }
 
@@ -131,8 +146,8 @@ func (t *tap) keepState(text []byte) {
 	}
 	advice := fmt.Sprintf("its only copy is the member \"state\" of a line in %s", t.stream)
 	if err == nil {
-		push := append([]string{t.program}, t.args("state", []string{"push", path})...)
-		advice = fmt.Sprintf("its only copy is %s; once the backend works, run `%s`", path, plain.Command(push...))
+		push := plain.Command(append([]string{t.program}, t.args("state", []string{"push", path})...)...)
+		advice = fmt.Sprintf("its only copy is %s; once the backend works, run `%s`", path, tofu.InStack(t.stack(), push))
 	}
 	t.recording.Warn(t.session.Title + " could not save the state, and " + advice)
 }
