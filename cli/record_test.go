@@ -80,6 +80,7 @@ func TestTheExitSaysWhatWentWrong(t *testing.T) {
 		"a full event log": {"full", "--yes", "", 0, `"lost":"Pulumi's event log ends early`, "lacks events", 2},
 		"an unusable log":  {"", "--event-log=/dev/null", "yes\n", 0, `"lost":"the command's own`, "lacks events", 2},
 		"a lost update":    {"gone", "--diff", "yes\n", 0, `"lost":"Pulumi's event log`, "lacks events", 2},
+		"a banner":         {"banner", "--yes", "", 0, `"result":"succeeded"`, "recorded in", 2},
 		"no export":        {"export", "--yes", "", 0, `"result":"succeeded"`, "no stack selected", 0},
 	} {
 		t.Run(name, func(t *testing.T) {

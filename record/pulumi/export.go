@@ -1,7 +1,6 @@
 package pulumi
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"stacktail/journal/plain"
+	"stacktail/record"
 )
 
 // exportPatience keeps a backend that does not answer from holding up the deployment.
@@ -21,12 +21,13 @@ func (in invocation) export(ctx context.Context) ([]byte, error) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, in.program, in.exportArgs()...)
 	cmd.Env, cmd.WaitDelay = EnvironmentWithoutOptions(), time.Second
-	state, err := cmd.Output()
+	printed, err := cmd.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok && len(failure.Stderr) > 0 {
 		said := plain.Summary(plain.Uncoloured(string(failure.Stderr)))
 		return nil, fmt.Errorf("`pulumi stack export` says: %s", said)
 	}
-	if err == nil && !bytes.HasPrefix(bytes.TrimSpace(state), []byte("{")) {
+	state := record.Answer(printed, "{")
+	if err == nil && len(state) == 0 {
 		err = errors.New("it printed no state")
 	}
 	if err != nil {

@@ -11,8 +11,7 @@ import (
 	"stacktail/record"
 )
 
-// query runs a command that only reads, and returns its output from the line that has a prefix. A
-// launcher or a warning may print something first.
+// query runs a command that only reads, and returns its answer, which has a prefix.
 func (j *job) query(ctx context.Context, prefix, verb string, args ...string) ([]byte, error) {
 	output := func(variables []string) ([]byte, error) {
 		cmd := record.Helper(ctx, j.program, j.args(verb, variables, args)...)
@@ -21,11 +20,8 @@ func (j *job) query(ctx context.Context, prefix, verb string, args ...string) ([
 		if err != nil {
 			return nil, err
 		}
-		for line := range bytes.Lines(out) {
-			if bytes.HasPrefix(line, []byte(prefix)) {
-				return out, nil
-			}
-			out = out[len(line):]
+		if answer := record.Answer(out, prefix); len(answer) > 0 {
+			return answer, nil
 		}
 		return nil, errors.New("`" + verb + "` printed nothing that stacktail reads")
 	}
