@@ -54,6 +54,37 @@ func TestTofuIsNotAppliedWithoutAnAnswer(t *testing.T) {
 	}
 }
 
+// A saved plan may be one to destroy, and cannot be applied twice.
+func TestAdviceOnAnUnfinishedTofuRun(t *testing.T) {
+	const exit = `{"stacktailExit":{"status":1,"result":"canceled","ended":2}}`
+	const stream = `{"@level":"info","@module":"tofu.ui","@message":"OpenTofu 1.11.5","type":"version","tofu":"1.11.5","ui":"1.2"}
+{"@level":"info","@module":"tofu.ui","type":"apply_start","hook":{"resource":{"addr":"a.b"},"action":"delete"}}
+{"@level":"info","@module":"tofu.ui","type":"apply_complete","hook":{"resource":{"addr":"a.b"},"action":"delete"}}`
+	for header, want := range map[string]string{
+		`"command":"destroy","stack":"shop/default"`:             `"commands":["tofudestroy"]`,
+		`"command":"destroy","stack":"shop/prod"`:                `"commands":["TF_WORKSPACE=prodtofudestroy"]`,
+		`"command":"apply","stack":"shop/prod","savedPlan":true`: `andapplythenewone."`,
+	} {
+		first := `{"stacktail":{"version":2,"started":1,"engine":"opentofu",` + header + "}}"
+		got := stacktail("check", "--json", write(t, "run.jsonl", first+"\n"+stream+"\n"+exit+"\n")).stdout
+		wantParts(t, strings.Join(strings.Fields(got), ""), want)
+		if strings.Contains(got, "tofu apply") {
+			t.Errorf("%s is told to apply:\n%s", header, got)
+		}
+	}
+}
+
+func TestHistoryOfABlockHasEachInstance(t *testing.T) {
+	useTofuStandIn(t)
+	keyed := strings.ReplaceAll(read(t, tofuRecording), `"terraform_data.search"`, `"terraform_data.search[0]"`)
+	t.Setenv("RECORDING", write(t, "keyed.jsonl", keyed))
+	stacktail("record", "--", tofuStandIn, "apply", "-auto-approve").want(t, 0)
+	for _, name := range []string{"search", "search[0]", "terraform_data.search"} {
+		stacktail("history", name).want(t, 0, "terraform_data.search[0]")
+	}
+	stacktail("history", "search[1]").want(t, 1)
+}
+
 func TestTofuRunsUntouched(t *testing.T) {
 	reasons := map[string]string{"cloud": "cloud backend", "remote": "remote backend", "s3": "flag -new"}
 	for backend, why := range reasons {

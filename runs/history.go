@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 
 	json "github.com/goccy/go-json"
 
@@ -35,9 +36,15 @@ func (c *Catalogue) History(name string) ([]*report.Lineage, error) {
 // isNamed reports whether a user means the resource at urn by name.
 func (r *Run) isNamed(urn, name string) bool {
 	engine := journal.EngineNamed(r.Engine)
-	names := []string{urn, engine.QualifiedName(urn), engine.ShortName(urn), engine.LeafName(urn)}
+	leaf := engine.LeafName(urn)
 	// Where a name starts with its type, people leave that out too.
-	return slices.Contains(names, name) || engine.LeafName(urn) == engine.Type(urn)+"."+name
+	withoutType := strings.TrimPrefix(leaf, engine.Type(urn)+".")
+	names := []string{urn, engine.QualifiedName(urn), engine.ShortName(urn), leaf, withoutType}
+	return slices.ContainsFunc(names, func(full string) bool {
+		// A name without a key means every instance.
+		key, isInstance := strings.CutPrefix(full, name+"[")
+		return full == name || isInstance && strings.HasSuffix(key, "]") && !strings.Contains(key, "].")
+	})
 }
 
 // marksOf returns texts of which each change of the named resources has one: the name, and every URN
@@ -64,7 +71,8 @@ func (c *Catalogue) marksOf(name string) (marks [][]byte, err error) {
 		if err != nil {
 			return nil, err
 		}
-		marks = append(marks, quoted[1:]) // A name is the end of a string, and may not be all of it.
+		// A name is the end of a string, or stands before a key, and may not be all of it.
+		marks = append(marks, quoted[1:], slices.Concat(quoted[1:len(quoted)-1], []byte("[")))
 	}
 	return marks, nil
 }

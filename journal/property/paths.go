@@ -10,8 +10,8 @@ const MostChangedPaths = 100
 
 // ChangedPaths returns the paths at which two sets of properties differ, such as tags.env or ports[1], and no
 // values. A path ends at a secret, at a string, and at whatever was added or removed whole. A value that is not
-// yet known counts as changed. Where there are more than [MostChangedPaths], it returns the top-level names
-// alone, and at most that many of them.
+// yet known counts as changed, and a secret that may only have been encrypted again does not. Where there
+// are more than [MostChangedPaths], it returns the top-level names alone, and at most that many of them.
 func (w *View) ChangedPaths(before, after *Value) []string {
 	before, after = asProperties(before), asProperties(after)
 	if w.secrets.covers(before) || w.secrets.covers(after) {
@@ -35,7 +35,7 @@ func (w *View) appendChangedPaths(paths []string, before, after *Value, at row, 
 			break
 		}
 		old, current := before.item(indexes.before), after.item(indexes.after)
-		if equal(old, current) && !current.mayHoldUnknown() {
+		if (equal(old, current) || differsOnlyInCiphertext(old, current)) && !current.mayHoldUnknown() {
 			continue
 		}
 		inner := at.paired(before, after, indexes)
@@ -50,6 +50,24 @@ func (w *View) appendChangedPaths(paths []string, before, after *Value, at row, 
 		}
 	}
 	return paths
+}
+
+func differsOnlyInCiphertext(before, after *Value) bool {
+	switch {
+	case !before.mayHoldSecret() || !after.mayHoldSecret() || after.doc.dialect.SecretsCompare:
+		return false
+	case before.isSecret() || after.isSecret():
+		return before.isSecret() && after.isSecret() && (before.plaintext() == nil || after.plaintext() == nil)
+	case !before.hasItems() || before.kind != after.kind:
+		return false
+	}
+	for indexes := range pairs(before, after) {
+		old, current := before.item(indexes.before), after.item(indexes.after)
+		if !equal(old, current) && !differsOnlyInCiphertext(old, current) {
+			return false
+		}
+	}
+	return true
 }
 
 // joinPath quotes a key that would not read as one step.

@@ -26,6 +26,10 @@ func secret(plaintext string) string {
 	return fmt.Sprintf(`{"$mark":"marked-secret","clear":%q}`, plaintext)
 }
 
+func sealed(ciphertext string) string {
+	return fmt.Sprintf(`{"$mark":"marked-secret","sealed":%q}`, ciphertext)
+}
+
 func render(lines iter.Seq[property.Line]) string {
 	var out strings.Builder
 	for line := range lines {
@@ -186,6 +190,9 @@ func TestChangedPaths(t *testing.T) {
 		{`{"a":{"name":1}}`, `{"a":` + secret(`{"name":2}`) + `}`, "a"},
 		{`{"a":{},"z":1}`, `{"a":{` + strings.Join(many, ",") + `},"z":2}`, "a z"},
 		{``, `{"a":1}`, "a"},
+		{`{"a":{"b":` + sealed("x") + `},"c":1}`, `{"a":{"b":` + sealed("y") + `},"c":2}`, "c"},
+		{`{"a":[` + sealed("x") + `,1]}`, `{"a":[` + sealed("y") + `,2]}`, "a[1]"},
+		{`{"a":` + secret(`1`) + `}`, `{"a":` + secret(`2`) + `}`, "a"},
 		{`{"a":"\u0062"}`, `{ "a": "b" }`, ""},
 	} {
 		before, after := parse(c.before), parse(c.after)
