@@ -112,10 +112,8 @@ func (at *attacher) showWhileRecording(ctx context.Context, attachment *attach.A
 		return err
 	}
 	at.onScreen = at.hasScreen()
-	limits := attachment.Limits()
-	if limits != "" {
-		at.note(limits)
-	}
+	notice := attachment.Notice()
+	at.note(notice)
 	feed := live.Start(context.Background(), sources)
 	ctx, leave := context.WithCancel(ctx)
 	var recordErr error
@@ -137,7 +135,7 @@ func (at *attacher) showWhileRecording(ctx context.Context, attachment *attach.A
 		}
 		return attachment.Trouble()
 	}
-	err = at.follow(feed, sources, tui.Options{Notice: limits, Trouble: trouble})
+	err = at.follow(feed, sources, tui.Options{Notice: notice, Trouble: trouble})
 	leave()
 	<-recorded
 	return errors.Join(err, recordErr)

@@ -20,7 +20,8 @@ whoami*) echo '{"url":""}' ;;
 *previews*) echo '{"updates":[]}' ;;
 */events*) echo '{"events":[{"timestamp":100,"preludeEvent":{}},{"timestamp":100,"resourcePreEvent":'$step'},
 	{"timestamp":112,"resOutputsEvent":'$step'},{"timestamp":112,"summaryEvent":{}}],"continuationToken":null}' ;;
-*/updates/1\ *) echo '{"updateID":"u","version":1,"info":{"result":"succeeded","startTime":100,"endTime":112}}' ;;
+*/updates/1\ *|*/updates/latest\ *) echo '{"updateID":"u","version":1,"info":{"result":"succeeded","startTime":100,"endTime":112}}' ;;
+*/dev\ *) echo '{}' ;;
 *) exit 1 ;;
 esac
 `
@@ -32,10 +33,12 @@ func TestAttachPrintsLinesAndEnds(t *testing.T) {
 	}
 	t.Setenv("PATH", filepath.Dir(program))
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	for _, where := range []string{"recorded in", "recorded already"} {
-		out := stacktail("attach", "1", "--stack", "dev", "--cwd", t.TempDir())
+	for _, c := range []struct{ version, says string }{
+		{"1", "recorded in"}, {"1", "recorded already"}, {"--", "No update is running"},
+	} {
+		out := stacktail("attach", "--stack", "dev", "--cwd", t.TempDir(), c.version)
 		saysAll := strings.Contains(out.stdout, "media (aws:s3:Bucket): created after about 12s") &&
-			strings.Contains(out.stdout, "shop/dev update succeeded") && strings.Contains(out.stderr, where)
+			strings.Contains(out.stdout, "shop/dev update succeeded") && strings.Contains(out.stderr, c.says)
 		if out.status != 0 || !saysAll || strings.Contains(out.stdout, "warning") {
 			t.Errorf("%+v", out)
 		}

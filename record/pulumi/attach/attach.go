@@ -36,8 +36,9 @@ type Options struct {
 type update interface {
 	// header is what is known of it so far.
 	header() journal.Header
-	// limits says what cannot be shown of it, or is empty.
+	// limits says what cannot be shown of it.
 	limits() string
+	isOver() bool
 	// isRecordedBy reports whether a recording is of it, whole or not.
 	isRecordedBy(recorded) bool
 	// record writes all that stands between the header and the exit.
@@ -157,8 +158,14 @@ func (a *Attachment) Path() string { return a.path }
 // IsNew is false if the update had been recorded already.
 func (a *Attachment) IsNew() bool { return a.recording != nil }
 
-// Limits says what cannot be shown of the update, or is empty.
-func (a *Attachment) Limits() string { return a.update.limits() }
+// Notice says what cannot be shown of the update, and whether it stands in for a running one.
+// Call it before [Attachment.Record].
+func (a *Attachment) Notice() string {
+	if a.options.Version == 0 && a.update.isOver() {
+		return "No update is running, so this is the latest. " + a.update.limits()
+	}
+	return a.update.limits()
+}
 
 // Trouble says why the update cannot be read and since when, or is empty. Any goroutine may call it.
 func (a *Attachment) Trouble() string { return a.pulumi.trouble.describe() }

@@ -108,21 +108,23 @@ func (u *bucketUpdate) finishedID() string {
 func (u *bucketUpdate) header() journal.Header {
 	header := journal.Header{Stack: u.shortName(), Update: u.finishedID(), Resolution: u.interval.Milliseconds()}
 	u.finished.describe(&header)
-	if !u.finished.isOver() {
+	if !u.isOver() {
 		header.Update, header.Started = u.runningID(), max(u.present.saved.UnixMilli(), 0)
 	}
 	return header
 }
 
+func (u *bucketUpdate) isOver() bool { return u.finished.isOver() }
+
 func (u *bucketUpdate) limits() string {
-	if u.finished.isOver() {
+	if u.isOver() {
 		return "This backend gives only the result of a past update, and the present state."
 	}
 	return limitsOfStates + " What was done before now is not counted, and a killed run looks like a live one."
 }
 
 func (u *bucketUpdate) isRecordedBy(r recorded) bool {
-	if !u.finished.isOver() {
+	if !u.isOver() {
 		return r.Update == u.runningID()
 	}
 	started := time.UnixMilli(r.Started).Unix()
@@ -131,7 +133,7 @@ func (u *bucketUpdate) isRecordedBy(r recorded) bool {
 }
 
 func (u *bucketUpdate) record(ctx context.Context, recording *record.Recording) (record.Outcome, error) {
-	if u.finished.isOver() {
+	if u.isOver() {
 		recording.Write(func(w *journal.Writer) error { return w.WriteBase(u.present.text()) })
 		recording.Lose("the backend keeps no steps of a past update")
 		return u.finished.outcome(), nil

@@ -151,6 +151,8 @@ func (u *cloudUpdate) header() journal.Header {
 	return header
 }
 
+func (u *cloudUpdate) isOver() bool { return u.listed.Info.isOver() }
+
 func (*cloudUpdate) limits() string {
 	return "Pulumi Cloud stamps events in batches, so times may be 4s off."
 }

@@ -66,6 +66,8 @@ func (u *pastUpdate) header() journal.Header {
 	return header
 }
 
+func (*pastUpdate) isOver() bool { return true }
+
 func (*pastUpdate) limits() string {
 	return "The backend's history has only the states before and after, so there are no steps, times or failures."
 }
@@ -117,6 +119,8 @@ func (u *liveUpdate) header() journal.Header {
 	header.Started = u.lock.Timestamp.UnixMilli()
 	return header
 }
+
+func (u *liveUpdate) isOver() bool { return u.finished != nil }
 
 func (u *liveUpdate) limits() string {
 	if u.lock.isLocal() {
