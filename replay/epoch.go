@@ -32,9 +32,10 @@ type Epoch struct {
 	// planFrom is the position after which its plan is found.
 	planFrom   Position
 	operations []*Operation
-	messages   []Position
-	result     varying[entry.Result]
-	totals     [statusCount]varying[int32]
+	// warnings are some of the messages.
+	messages, warnings []Position
+	result             varying[entry.Result]
+	totals             [statusCount]varying[int32]
 	// closed is the position from which nothing runs any more.
 	closed Position
 	// ended is true if the run itself said that it was over.

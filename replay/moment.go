@@ -75,6 +75,9 @@ func (m Moment) Hops() []*Hop { return upTo(m.history.nodes.hops, m.Position, ho
 // Messages lists the positions of the epoch's messages so far.
 func (m Moment) Messages() []Position { return upTo(m.Epoch.messages, m.Position, identity) }
 
+// EngineWarnings lists the positions of the messages so far that are warnings. They are not findings.
+func (m Moment) EngineWarnings() []Position { return upTo(m.Epoch.warnings, m.Position, identity) }
+
 func identity(at Position) Position { return at }
 
 // LatestMessage returns the last thing said about a running operation, as one masked line, or "".

@@ -140,6 +140,9 @@ func (c comparison) length(pair analysis.Pair, side int) string {
 
 func (c comparison) difference(pair analysis.Pair) string {
 	difference := lengthOf(c.Difference(pair))
+	if c.isNoise(c.Difference(pair)) {
+		return "-"
+	}
 	if difference < 0 {
 		return "-" + plain.Duration(-difference)
 	}

@@ -278,7 +278,11 @@ func (r postMortem) time() {
 	if t.Inferred {
 		title = "Critical path, inferred from the order of events: "
 	}
-	path := each(t.CriticalPath[:min(len(t.CriticalPath), mostItems)], func(op *replay.Operation) string {
+	shown := t.CriticalPath[:min(len(t.CriticalPath), mostItems)]
+	path := each(shown, func(op *replay.Operation) string {
+		if slices.ContainsFunc(shown, func(other *replay.Operation) bool { return other != op && other.Node == op.Node }) {
+			return fmt.Sprintf("%s (%s, %s)", r.name(op.Node), plainWords(stepOf(op)), took(op))
+		}
 		return fmt.Sprintf("%s (%s)", r.name(op.Node), took(op))
 	})
 	if left := len(t.CriticalPath) - len(path); left > 0 {

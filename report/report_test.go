@@ -50,6 +50,14 @@ func ExampleSummary() {
 	// error: the state was not saved
 }
 
+func ExampleSummary_warnings() {
+	h := history("export db\n0 @0 warning db this size is deprecated\n1 @9 summary succeeded")
+	_ = report.Summary(os.Stdout, h.At(h.Last()), "", true)
+	// Output:
+	// shop/dev update succeeded after 9s: 1 untouched
+	// warning: db: this size is deprecated
+}
+
 func ExampleProgress() {
 	var log journal.Log
 	log.Open("events.jsonl")

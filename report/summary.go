@@ -14,8 +14,8 @@ import (
 )
 
 // Summary writes the few lines that stay in the terminal after a run: how it
-// went, what needs a person and, if asked, the stack's outputs. printed is what
-// the engine wrote while the UI hid it.
+// went, what must be dealt with, the engine's warnings and, if asked, the stack's
+// outputs. printed is what the engine wrote while the UI hid it.
 func Summary(w io.Writer, m replay.Moment, printed string, withOutputs bool) error {
 	const mostFindings = 5
 	p := newPage(w)
@@ -37,6 +37,7 @@ func Summary(w io.Writer, m replay.Moment, printed string, withOutputs bool) err
 	if shown > mostFindings {
 		p.line("… and ", plain.Count(shown-mostFindings, "more finding", "more findings"))
 	}
+	p.engineWarnings(m)
 	if withOutputs {
 		p.outputs(m)
 	}
@@ -44,6 +45,18 @@ func Summary(w io.Writer, m replay.Moment, printed string, withOutputs bool) err
 		p.line(line)
 	}
 	return p.Flush()
+}
+
+func (p page) engineWarnings(m replay.Moment) {
+	const mostWarnings = 5
+	h, warnings := m.History(), m.EngineWarnings()
+	for _, at := range warnings[:min(len(warnings), mostWarnings)] {
+		subject := strings.TrimPrefix(words.Entry(h, at).Name+": ", ": ")
+		p.paragraph("", "warning: "+subject+h.Mask(h.Step(at).Entry.Detail.Text))
+	}
+	if len(warnings) > mostWarnings {
+		p.line("… and ", plain.Count(len(warnings)-mostWarnings, "more warning", "more warnings"))
+	}
 }
 
 // outsideEvents returns what the engine printed that no event holds: all that follows

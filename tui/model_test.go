@@ -77,6 +77,12 @@ func TestWarningsOfEarlierEpochsStayInReach(t *testing.T) {
 	u.press("k enter").sees("epoch 2 of 4  entry 38", "not earlier")
 }
 
+func TestTheEnginesWarningsAreAmongTheWarnings(t *testing.T) {
+	u := open(t, journaltest.Compile("export db\n0 @0 warning db this size is deprecated\n1 @9 summary succeeded"))
+	u.resize(140, 40).sees("Warnings ─ 1", "db: this size is deprecated")
+	u.press("w").sees("Pulumi's warning", "db: this size is deprecated")
+}
+
 func TestPolicyViolationsAndProgramOutputAreReadable(t *testing.T) {
 	u := open(t, `{"sequence":0,"timestamp":1,"stdoutEvent":{"message":"<{%fg 2%}>built<{%reset%}> the image\n"}}
 		{"sequence":1,"timestamp":1,"policyEvent":{"policyPackName":"safe","policyName":"no-public",`+

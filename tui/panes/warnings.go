@@ -14,8 +14,8 @@ import (
 	"stacktail/tui/scene"
 )
 
-// Warnings lists the epoch's findings, the gravest first, and then earlier alarms, the latest first.
-// When it fills the screen, it gives each in full.
+// Warnings lists the epoch's findings, the gravest first, then the engine's own warnings, and then
+// earlier alarms, the latest first. When it fills the screen, it gives each in full.
 type Warnings struct{}
 
 // Title implements [Pane].
@@ -25,25 +25,42 @@ func (Warnings) Title() string { return "Warnings" }
 func (Warnings) Compose(s *scene.Scene, c *Content) {
 	own := slices.DeleteFunc(slices.Clone(s.Notes), func(f *replay.Finding) bool { return f.Routine })
 	slices.SortStableFunc(own, func(a, b *replay.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
-	earlier := s.EarlierAlarms()
-	c.note, c.empty = draw.Text(themes.Muted, strconv.Itoa(len(own))), "none"
+	warned, earlier := s.EngineWarnings(), s.EarlierAlarms()
+	current := len(own) + len(warned)
+	c.note, c.empty = draw.Text(themes.Muted, strconv.Itoa(current)), "none"
 	switch {
-	case len(earlier) > 0 && len(own) > 0:
+	case len(earlier) > 0 && current > 0:
 		c.note = c.note.Add(themes.Muted, fmt.Sprintf(", and %d earlier", len(earlier)))
 	case len(earlier) > 0:
 		c.note = draw.Text(themes.Muted, fmt.Sprintf("%d earlier", len(earlier)))
 	}
 	at := func(i int) *replay.Finding {
-		if i < len(own) {
+		switch {
+		case i < len(own):
 			return own[i]
+		case i < current:
+			return asFinding(s, warned[i-len(own)])
+		default:
+			return earlier[current+len(earlier)-1-i]
 		}
-		return earlier[len(own)+len(earlier)-1-i]
 	}
+	show := findingInBrief
 	if c.Full {
-		c.blockList(len(own)+len(earlier), func(i int) *block { return findingInFull(s, at(i), c.Width) })
-		return
+		show = findingInFull
 	}
-	c.blockList(len(own)+len(earlier), func(i int) *block { return findingInBrief(s, at(i), c.Width) })
+	c.blockList(current+len(earlier), func(i int) *block { return show(s, at(i), c.Width) })
+}
+
+// asFinding lets a warning of the engine be listed as stacktail's own are.
+func asFinding(s *scene.Scene, at replay.Position) *replay.Finding {
+	f := &replay.Finding{
+		Code: replay.Code(s.Epoch.Terms().Title + "'s warning"), Severity: entry.Warning,
+		Epoch: s.Epoch.Number, Position: at, Node: s.History().Step(at).Node, What: s.Message(at),
+	}
+	if f.Node != nil {
+		f.What = f.Node.Name(at) + ": " + f.What
+	}
+	return f
 }
 
 func findingLink(f *replay.Finding) Link {
