@@ -101,6 +101,9 @@ func (d *stateDocument) readResources(stream entry.Stream) error {
 	}
 	d.listed, d.resources = true, nil
 	return parallel.DecodeElements(stream, newDecoder, func(one decoded) {
+		if len(d.resources) == cap(d.resources) {
+			d.resources = slices.Grow(d.resources, len(d.resources)) // Growing by a quarter leaves much more garbage.
+		}
 		d.resources, d.secrets = append(d.resources, one.resource), append(d.secrets, one.secrets...)
 	})
 }

@@ -130,8 +130,8 @@ func Wrap(text string, width int) iter.Seq[string] {
 	}
 }
 
-// sourcePlace is where in a program an error arose, as in "(main.tf line 14)".
-var sourcePlace = regexp.MustCompile(`\s\([^()]+ line \d+\)$`)
+// sourcePlace is where in a program an error arose, as in "(main.tf line 14)", perhaps with its block.
+var sourcePlace = regexp.MustCompile(`\s\([^()]+ line \d+(, in [^()]+)?\)$`)
 
 // Gist fits a message on one line. A chain of wrapped errors has its subject
 // first and its cause last, so it loses its middle; a longer text loses its end.

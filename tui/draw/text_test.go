@@ -53,6 +53,10 @@ func TestAGistGivesUpThePlaceBeforeTheCause(t *testing.T) {
 	if got := draw.Gist(message, 120); !strings.HasSuffix(got, "line 17)") {
 		t.Errorf("the place is lost, though it fits: %q", got)
 	}
+	const warning = "Check block assertion failed: lb not healthy"
+	if got := draw.Gist(warning+"\n(main.tf line 32, in check \"health\")", 60); got != warning {
+		t.Errorf("the place and its block took the room of the cause: %q", got)
+	}
 }
 
 func TestANameAloneKeepsItsKey(t *testing.T) {

@@ -31,7 +31,8 @@ func (t *Table[Value]) Store(hash uint64, value Value) {
 	shard.mu.Lock()
 	defer shard.mu.Unlock()
 	if shard.values == nil {
-		shard.values = map[uint64]Value{}
+		// Growing to this size would leave as much again as garbage.
+		shard.values = make(map[uint64]Value, 800)
 	}
 	shard.values[hash] = value
 }

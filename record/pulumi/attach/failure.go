@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"os/exec"
 	"regexp"
 	"strconv"
@@ -41,6 +40,16 @@ func is(err error, kind failureKind) bool {
 	return ok && f.kind == kind
 }
 
+// These are not taken from net/http, which would add an HTTP client to a program that opens no connection.
+const (
+	httpUnauthorized        = 401
+	httpForbidden           = 403
+	httpNotFound            = 404
+	httpRequestTimeout      = 408
+	httpTooManyRequests     = 429
+	httpInternalServerError = 500
+)
+
 // statusOfLogin is how pulumi exits when it is not let in.
 const statusOfLogin = 3
 
@@ -65,17 +74,17 @@ func failureOf(verb string, err error) failure {
 	switch {
 	case aboutUsage.MatchString(said):
 		return failure{lasting, "this pulumi is too old to attach with; upgrade it to v3.238 or later"}
-	case status == http.StatusTooManyRequests:
+	case status == httpTooManyRequests:
 		return failure{passing, "the service asks for fewer requests (HTTP 429)"}
-	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
+	case status >= httpInternalServerError || status == httpRequestTimeout:
 		return failure{passing, fmt.Sprintf("the service has a fault (HTTP %d)", status)}
-	case status == http.StatusForbidden:
+	case status == httpForbidden:
 		return failure{lasting, "your login may not read this stack (HTTP 403)"}
-	case status == http.StatusNotFound || aboutAbsent.MatchString(said):
+	case status == httpNotFound || aboutAbsent.MatchString(said):
 		return failure{absent, quoted}
 	case status == 0 && aboutPassing.MatchString(said):
 		return failure{passing, quoted}
-	case status == http.StatusUnauthorized || exit.ExitCode() == statusOfLogin || aboutLogin.MatchString(said):
+	case status == httpUnauthorized || exit.ExitCode() == statusOfLogin || aboutLogin.MatchString(said):
 		return failure{lasting, "you are not logged in to Pulumi, or your login has expired; run `pulumi login`"}
 	case status != 0:
 		return failure{lasting, quoted}
