@@ -2,6 +2,8 @@ package replay
 
 import (
 	"slices"
+
+	"stacktail/journal/entry"
 )
 
 // Overview is the standing of every node at one position.
@@ -41,6 +43,10 @@ func (m Moment) Overview() *Overview {
 		if f.Role.IsCounted() || f.Status == Failed {
 			o.count(f.Standing)
 		}
+	}
+	// States do not show when a resource is found unchanged, but a run that succeeded has dealt with them all.
+	if m.Epoch.Format.Inferred && m.Result() == entry.Succeeded {
+		o.Done = o.Total
 	}
 	for _, status := range gravestFirst {
 		o.Urgent = append(o.Urgent, urgent[status]...)

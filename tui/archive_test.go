@@ -59,6 +59,8 @@ func TestEarlierRunsGiveTimesAndHistory(t *testing.T) {
 	u := follow(t, firstDeployment(), 57*time.Second).resize(140, 45).remembering(shelf{usual: 3 * time.Minute})
 	u.awaits("58s, usually 3m").sees("about 2m left", "not ⚠").awaits("2026-12-28 14:02  updated (size)  b7")
 	u.remembering(shelf{usual: 5 * time.Second}).awaits("58s, usually 5s ⚠")
+	u.Deployment = &deployment{interrupts: 1}
+	u.remembering(shelf{usual: 3 * time.Minute}).awaits("58s, usually 3m").sees("not about 2m left")
 }
 
 func TestPickingARun(t *testing.T) {

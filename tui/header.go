@@ -19,14 +19,19 @@ import (
 func header(d *dashboard, s *scene.Scene) draw.Line {
 	const narrowestBar, widestBar = 8, 24
 	state := draw.Text(themes.Text, "  "+words.Title(s.Epoch)+"  ").Join(mode(d, s))
-	if s.Epoch.Timed && !s.Epoch.Preview {
-		state = state.Add(themes.Text, " "+s.Length(s.Clock, s.IsUnfolding()))
+	switch {
+	case !s.Epoch.Timed || s.Epoch.Preview:
+	case s.IsUnfolding():
+		state = state.Add(themes.Text, " "+s.Length(s.Clock, true))
+	default:
+		state = state.Add(themes.Text, " "+words.RunLength(s.Epoch, s.Clock))
 	}
 	var done draw.Line
 	if !s.Epoch.Preview && s.Epoch.Entries() > 0 {
 		done = draw.Text(themes.Text, fmt.Sprintf("  %d/%d", s.Done, s.Total))
 	}
-	if estimate, known := d.recall.timeLeft(s, d.now); known {
+	isStopping := d.Deployment != nil && d.Deployment.Stopping() // Then most of what is left will not run.
+	if estimate, known := d.recall.timeLeft(s, d.now); known && !isStopping {
 		done = done.Add(themes.Text, "  "+estimate.String())
 		if estimate.Inferred {
 			done = done.Add(themes.Muted, " (inferred)")

@@ -48,6 +48,14 @@ func Length(p *replay.Epoch, t replay.Ticks) string {
 	}
 }
 
+// RunLength is the [Length] of a whole run, whose start and end are known more exactly than the times of its steps.
+func RunLength(p *replay.Epoch, t replay.Ticks) string {
+	if length := time.Duration(t) * time.Millisecond; p.Timed && p.Resolution() > 0 && length >= time.Second {
+		return "about " + plain.Duration(length.Round(time.Second))
+	}
+	return Length(p, t)
+}
+
 // Outcome says how the run stands, and how long it has taken: "failed after 6s".
 func Outcome(o *replay.Overview, elapsed replay.Ticks) string {
 	p, state := o.Epoch, string(o.Result())
@@ -74,7 +82,7 @@ func Outcome(o *replay.Overview, elapsed replay.Ticks) string {
 	if p.Format.Narrated && !p.Timed {
 		return cmp.Or(state, "in progress")
 	}
-	return cmp.Or(state, "in progress") + " after " + Length(p, elapsed)
+	return cmp.Or(state, "in progress") + " after " + RunLength(p, elapsed)
 }
 
 // Total is one of a run's counts.
