@@ -178,7 +178,7 @@ func (j *judge) takeExit(exit *entry.Exit) {
 	}
 }
 
-// takeEndOfInput notices a last run that leaves something out, or that stops between two steps.
+// takeEndOfInput notices a last run that leaves something out, or that stops short.
 func (j *judge) takeEndOfInput() {
 	p := j.epoch
 	if p.base != nil && !p.hasEntries && p.Header == nil && !j.reportedLeftovers {
@@ -194,14 +194,42 @@ func (j *judge) takeEndOfInput() {
 			Advice: "A recording of the same command has every step.",
 		}, foldAlways, "")
 	}
-	isTold := j.incomplete || j.hasSummary || j.hasExit || p.hasEnd || p.hasFailure || p.result.latest() != ""
+	if j.stopsShort() {
+		j.reportCut()
+	}
+}
+
+// takeNextRun notices that the run before it stops short, where its format has no mark that would show a restart.
+func (j *judge) takeNextRun() {
+	p := j.epoch
+	if !p.Format.EndsWithoutSummary || !j.stopsShort() {
+		return
+	}
+	// The engine's other commands begin like a run, and go on with entries that are not known.
+	isUnknown := func(s Step) bool { return s.Entry.Kind == entry.Unknown }
+	if p.HasOperations() || !slices.ContainsFunc(j.steps[p.Start+1:], isUnknown) {
+		j.reportCut()
+	}
+}
+
+// stopsShort reports whether the entries stop before the end of their run, and nothing has said so.
+func (j *judge) stopsShort() bool {
+	p := j.epoch
+	if p.applied == 0 || j.incomplete || j.hasSummary || j.hasExit || p.hasEnd || p.result.latest() != "" {
+		return false
+	}
+	if p.Format.EndsWithoutSummary {
+		return true // Each of its runs ends with a summary or an error.
+	}
 	isPending := func(op *Operation) bool { return op.Outcome == Abandoned && !op.Planned }
 	// A log that has no prelude was cut down on purpose.
-	hasBegun := p.HasOperations() && j.steps[p.Start+1].Entry.Kind == entry.Prelude
-	if hasBegun && !isTold && !slices.ContainsFunc(p.operations, isPending) {
-		j.incomplete = true
-		j.reporter.reportIncomplete("the entries stop before the end of the run, which was killed or is still going")
-	}
+	hasBegun := j.steps[p.Start+1].Entry.Kind == entry.Prelude
+	return hasBegun && !p.hasFailure && !slices.ContainsFunc(p.operations, isPending)
+}
+
+func (j *judge) reportCut() {
+	j.incomplete = true
+	j.reporter.reportIncomplete("the entries stop before the end of the run, which was killed or is still going")
 }
 
 // resultOf takes no other status than zero for a success, unless the format gives it that meaning.

@@ -91,7 +91,9 @@ func (re *replayer) catchUp(log *journal.Log) {
 		if i < len(log.Epochs)-1 || log.Complete || source.Final != nil || source.Exit != nil {
 			re.finishEpoch()
 		}
-		if i == len(log.Epochs)-1 && log.Complete {
+		if i < len(log.Epochs)-1 {
+			re.judge.takeNextRun()
+		} else if log.Complete {
 			re.judge.takeEndOfInput()
 		}
 	}

@@ -183,11 +183,7 @@ func TestFilesOfDifferentRunsAreNoticed(t *testing.T) {
 		"another engine":  {[]string{export, apply}, "is Pulumi's"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var found strings.Builder
-			for _, f := range end(t, c.files...).History().Findings() {
-				fmt.Fprintln(&found, f.Code, f.What)
-			}
-			holds(t, found.String(), c.want)
+			holds(t, findings(t, c.files...), c.want)
 		})
 	}
 }

@@ -38,6 +38,10 @@ func (changes outputChanges) message() *entry.Detail {
 }
 
 func (t *translator) takeOutputs(outputs map[string]wireOutput) {
+	// The command `refresh` has neither a plan nor a summary, and ends with the outputs.
+	if !t.stream.hasPlanned && !t.stream.isApplying && t.stream.hasVersion {
+		t.takeSummary(&wireSummary{Operation: "refresh"})
+	}
 	if !t.stream.isApplying {
 		t.takePlannedOutputs(outputs)
 		return

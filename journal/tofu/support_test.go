@@ -31,7 +31,7 @@ func stream(script string) string {
 	}
 	line("info", "version", `"tofu":"1.11.5","ui":"1.2"`)
 	for text := range strings.Lines(strings.TrimSpace(script)) {
-		words := append(strings.Fields(text), "", "")
+		words := append(strings.Fields(text), "", "", "")
 		resource := fmt.Sprintf(`"resource":{"addr":%s},"action":%q`, quote(words[1]), words[2])
 		switch words[0] {
 		case "summary":
@@ -77,6 +77,16 @@ func end(t *testing.T, files ...string) replay.Moment {
 		t.Fatal(err)
 	}
 	return h.At(h.Last())
+}
+
+// findings lists those of every epoch, one on each line.
+func findings(t *testing.T, files ...string) string {
+	t.Helper()
+	var found strings.Builder
+	for _, f := range end(t, files...).History().Findings() {
+		fmt.Fprintln(&found, f.Severity, f.Code, f.What)
+	}
+	return found.String()
 }
 
 // told is the state and the post-mortem, as text.

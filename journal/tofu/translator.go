@@ -253,6 +253,9 @@ func (t *translator) takeDrift(w *wirePlannedChange) {
 }
 
 func (t *translator) takeSummary(w *wireSummary) {
+	if w.Operation == "refresh" {
+		t.plan = new(plan) // It carries out none.
+	}
 	t.statePlan()
 	t.stateGraph()
 	planning := w.Operation == "plan"
