@@ -69,6 +69,8 @@ type EpochRecords struct {
 	unnumbered   bool
 	// states is nil unless the entries are worked out from successive states.
 	states *stateSeries
+	// intent is empty unless a preview came between those states.
+	intent intent
 }
 
 func (p *EpochRecords) setBase(base *entry.Snapshot) {

@@ -46,13 +46,16 @@ func (l *Log) followPreviewWithChanges() {
 		return
 	}
 	isSame := func(a, b *entry.Resource) bool {
-		return a.URN == b.URN && a.ID == b.ID && a.Tainted == b.Tainted && a.Modified == b.Modified
+		changed, _ := wasChanged(later.Format.Engine, a, b)
+		return a.URN == b.URN && a.ID == b.ID && a.Tainted == b.Tainted && !changed
 	}
 	if preview.Base.OnlyBase || slices.EqualFunc(preview.Base.Resources, later.Resources, isSame) {
 		return
 	}
 	l.nextBase = preview.Base
-	l.addLaterState(l.beginEpoch(Exported), later)
+	p := l.beginEpoch(Exported)
+	p.intent = intentOf(preview)
+	l.addLaterState(p, later)
 }
 
 // addChange adds a change that a recorder has seen.

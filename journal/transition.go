@@ -57,6 +57,9 @@ func (t *transition) narrate() {
 			t.renameOldCopy(old, r)
 		}
 	}
+	if len(t.series.epoch.intent.formerURNs) > 0 {
+		t.renameReplaced()
+	}
 	for _, r := range t.after {
 		switch old := t.former[r]; {
 		case r.Delete:
@@ -92,6 +95,25 @@ func (t *transition) renameOldCopy(old, r *entry.Resource) {
 	t.current[r.URN], t.fates[&renamed] = &renamed, stays
 }
 
+// renameReplaced is for the resources that a preview meant to rename and replace, and whose old copies are gone.
+func (t *transition) renameReplaced() {
+	successors := map[string]*entry.Resource{}
+	for _, r := range t.after {
+		if former, ok := t.series.epoch.intent.formerURNs[r.URN]; ok && t.former[r] == nil && t.current[r.URN] == nil {
+			successors[former] = r
+		}
+	}
+	for i, old := range t.before {
+		if r := successors[old.URN]; r != nil && t.current[old.URN] == old && t.fates[old] == vanished {
+			renamed := *old
+			renamed.URN, renamed.Parent = r.URN, r.Parent
+			t.succeed(entry.Same, old, renamedFrom(old, &renamed))
+			delete(t.current, old.URN)
+			t.before[i], t.current[r.URN] = &renamed, &renamed
+		}
+	}
+}
+
 // awaitReplacement overlooks the mark on an old copy until its replacement is there, whose step marks it.
 // The mark may be saved a moment sooner. old may be nil.
 func (t *transition) awaitReplacement(old, r *entry.Resource) {
@@ -109,7 +131,7 @@ func (t *transition) appear(r *entry.Resource) {
 	switch {
 	case r.External:
 		op, replacement = entry.Read, entry.ReadReplacement
-	case t.find(entry.Import, r) >= 0:
+	case t.find(entry.Import, r) >= 0, t.series.epoch.intent.imports[r.URN]:
 		op, replacement = entry.Import, entry.ImportReplacement
 	}
 	old := t.current[r.URN]
@@ -118,6 +140,11 @@ func (t *transition) appear(r *entry.Resource) {
 		t.succeed(op, nil, r)
 		return
 	case t.fates[old] == stays:
+	case t.series.epoch.intent.gone[old.URN]:
+		t.succeed(entry.Refresh, old, nil)
+		t.fates[old] = accounted
+		t.succeed(op, nil, r)
+		return
 	case old.PendingReplacement:
 		t.fates[old] = accounted
 	case t.find(entry.Delete, old) >= 0:
@@ -150,9 +177,10 @@ func (t *transition) change(old, r *entry.Resource) {
 }
 
 func (t *transition) disappear(old *entry.Resource) {
+	planned := t.series.epoch.intent
 	switch fate := t.fates[old]; {
 	case fate == stays || fate == accounted:
-	case t.series.refreshes:
+	case t.series.refreshes, planned.gone[old.URN] && !old.Delete:
 		t.succeed(entry.Refresh, old, nil)
 	case fate == superseded || old.Delete:
 		copied := *old
@@ -160,6 +188,8 @@ func (t *transition) disappear(old *entry.Resource) {
 		t.succeed(entry.DeleteReplaced, &copied, nil)
 	case old.PendingReplacement:
 		t.succeed(entry.RemovePendingReplace, old, nil)
+	case planned.discards[old.URN]:
+		t.succeed(entry.Discard, old, nil)
 	default:
 		t.succeed(entry.Delete, old, nil)
 	}

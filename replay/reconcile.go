@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 
 	"stacktail/journal/entry"
@@ -81,7 +82,7 @@ func (re *replayer) missedSteps() (missed []*entry.Entry) {
 	missed = joinRenames(missed)
 	for _, e := range missed {
 		e.Format, e.Kind, e.Instant = p.Format, entry.Success, true
-		if p.Format.OmitsStateEdits && p.result.latest() == entry.Succeeded {
+		if p.Format.OmitsStateEdits && re.cannotBeALostStep(e) {
 			asStateEdit(e)
 		}
 	}
@@ -113,7 +114,19 @@ func joinRenames(missed []*entry.Entry) []*entry.Entry {
 	return slices.DeleteFunc(missed, func(e *entry.Entry) bool { return joined[e] })
 }
 
-// asStateEdit reads a difference as the unreported step that a successful run must have taken.
+// cannotBeALostStep is true of any difference after a run that succeeded. A run that did not may have
+// left its planned steps half done, but it has listed them all, and takes no others.
+func (re *replayer) cannotBeALostStep(e *entry.Entry) bool {
+	p := re.epoch
+	if p.result.latest() == entry.Succeeded {
+		return true
+	}
+	node := re.nodes.nodeNamed(cmp.Or(e.State, e.Old).URN)
+	hasSteps := node != nil && len(node.operations) > 0 && node.operations[len(node.operations)-1].Begin > p.Start
+	return p.Planned && p.started && !hasSteps
+}
+
+// asStateEdit reads a difference as the unreported step that the run must have taken.
 func asStateEdit(e *entry.Entry) {
 	switch e.Op {
 	case entry.Create:

@@ -54,6 +54,7 @@ func (t *translator) startApplying() {
 		return
 	}
 	t.statePlan()
+	t.recallStreamedPlan()
 	t.stateGraph()
 	t.matchWholePlan()
 	t.stream.isApplying, t.hasFreshState = true, false

@@ -45,6 +45,11 @@ func (c *change) has(action string) bool { return slices.Contains(c.actions, act
 
 func (c *change) replaces() bool { return c.has(createAction) && len(c.actions) > 1 }
 
+// isLike reports whether another change takes the step that c, which must have one, does.
+func (c *change) isLike(other *change) bool {
+	return other.replaces() && c.replaces() || other.has(c.actions[0])
+}
+
 func (c *change) addressBefore() string { return cmp.Or(c.from, c.address) }
 
 // isNew reports whether the change makes an object where there is none.

@@ -12,6 +12,7 @@ import (
 func (t *translator) takeDiagnostic(d *wireDiagnostic) {
 	message := entry.Detail{Severity: entry.Warning, URN: d.Address, Text: plain.Uncoloured(d.text())}
 	if d.Severity == "error" {
+		t.stream.hasError = true
 		mayAccuse := t.stream.isApplying && !t.stream.isInterrupted
 		if d.Address == "" && mayAccuse {
 			message.URN = t.soleSuspect(d)

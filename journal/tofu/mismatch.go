@@ -78,9 +78,8 @@ func (t *translator) matchPlanned(c *change) {
 	if !isManaged(c.address) || len(c.actions) == 0 {
 		return
 	}
-	isSame := func(planned *change) bool { return planned.replaces() && c.replaces() || planned.has(c.actions[0]) }
 	switch {
-	case t.plan.isComplete && !slices.ContainsFunc(t.plan.byAddress[c.address], isSame):
+	case t.plan.isComplete && !slices.ContainsFunc(t.plan.byAddress[c.address], c.isLike):
 		t.reportMismatch(notOfPlan, c.address)
 	case !t.plan.isComplete && t.hasFreshState && t.objects.lacksSubjectOf(c):
 		t.reportMismatch(notFromState, c.address)

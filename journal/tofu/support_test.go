@@ -20,7 +20,7 @@ func quote(text string) string {
 }
 
 // stream writes a -json stream from lines of "TYPE ADDRESS ACTION [ID]", "error ADDRESS TEXT" and "summary OPERATION".
-// The lines are a second apart.
+// A planned change has its former address in place of the ID. The lines are a second apart.
 func stream(script string) string {
 	var out strings.Builder
 	second := 0
@@ -39,7 +39,10 @@ func stream(script string) string {
 		case "error":
 			line("error", "diagnostic", fmt.Sprintf(`"diagnostic":{"severity":"error","address":%s,"summary":%s}`,
 				quote(words[1]), quote(strings.TrimSpace(strings.Join(words[2:], " ")))))
-		case "planned_change":
+		case "planned_change", "resource_drift":
+			if words[3] != "" {
+				resource += fmt.Sprintf(`,"previous_resource":{"addr":%s}`, quote(words[3]))
+			}
 			line("info", words[0], `"change":{`+resource+"}")
 		default:
 			line("info", words[0], fmt.Sprintf(`"hook":{%s,"id_value":%q}`, resource, words[3]))

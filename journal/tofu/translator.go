@@ -23,6 +23,8 @@ type translator struct {
 	hasFreshState bool
 	// plan is that of the stream that is being read, or else of the one that will come next.
 	plan *plan
+	// streamedPlan is nil unless the last run was a stream that only planned.
+	streamedPlan *streamedPlan
 	// stream is nil between streams.
 	stream *streamRun
 	// edges are those of a graph that waits for a plan to name the instances of its blocks.
@@ -46,9 +48,13 @@ type streamRun struct {
 	// listed holds the addresses of the steps in its own account of its plan.
 	listed                                 map[string]bool
 	hasVersion, hasSucceeded, isMismatched bool
+	hasPlanSummary, hasError               bool
 	// instancesByName is made at the first error that needs it.
 	instancesByName map[string][]string
 }
+
+// hasOwnPlan is false for the apply of a saved plan.
+func (s *streamRun) hasOwnPlan() bool { return s.hasPlanSummary || len(s.refreshed) > 0 }
 
 func newTranslator(keeper *entry.Keeper) translator {
 	return translator{keeper: keeper, engine: Terraform, plan: new(plan), objects: objectSet{}}
@@ -101,7 +107,7 @@ func (t *translator) takePlan(p *plan, prior []stateObject, errored bool) {
 		e.Format, e.Seq = &t.engine.planFormat, int64(i)
 		t.emit(e)
 	}
-	t.plan = p
+	t.plan, t.streamedPlan = p, nil
 	t.stateGraph()
 }
 
@@ -119,6 +125,10 @@ func (t *translator) endStream() {
 		return
 	}
 	t.endUnreported()
+	t.streamedPlan = nil
+	if s := t.stream; s.hasVersion && s.hasPlanSummary && !s.hasError && !s.isApplying {
+		t.streamedPlan = &streamedPlan{t.plan, s.refreshed}
+	}
 	if t.stream.isApplying || !t.plan.isComplete {
 		t.plan = new(plan)
 	}
@@ -235,6 +245,10 @@ func (t *translator) takePlannedChange(w *wirePlannedChange) {
 	if earlier := t.plan.live(address); earlier != nil && !c.deposed {
 		earlier.deposed = slices.Equal(earlier.actions, []string{deleteAction})
 	}
+	t.addPlanned(c)
+}
+
+func (t *translator) addPlanned(c *change) {
 	t.plan.add(c)
 	for _, e := range c.steps() {
 		t.add(e)
@@ -247,19 +261,25 @@ func (t *translator) takeDrift(w *wirePlannedChange) {
 		t.note(w.Resource.Address, "the refresh found a difference")
 		return
 	}
-	gone := &change{address: w.Resource.Address, actions: []string{deleteAction}}
+	t.addGone(&change{address: w.Resource.Address, actions: []string{deleteAction}})
+}
+
+func (t *translator) addGone(gone *change) {
+	delete(t.stream.refreshed, gone.address) // It is not among the unchanged.
 	t.plan.drifts = append(t.plan.drifts, gone)
 	t.add(gone.finding(true))
 }
 
 func (t *translator) takeSummary(w *wireSummary) {
 	if w.Operation == "refresh" {
-		t.plan = new(plan) // It carries out none.
+		t.plan, t.streamedPlan = new(plan), nil // It carries out none.
 	}
 	t.statePlan()
 	t.stateGraph()
 	planning := w.Operation == "plan"
-	if !planning {
+	if planning {
+		t.stream.hasPlanSummary = true
+	} else {
 		t.startApplying()
 		t.endUnreported()
 		t.stream.hasSucceeded = true
@@ -267,7 +287,7 @@ func (t *translator) takeSummary(w *wireSummary) {
 	unchanged := int32(len(t.plan.unchanged))
 	if !t.plan.isComplete {
 		for address := range t.stream.refreshed {
-			if !t.plan.changesLive(address) {
+			if c := t.plan.live(address); c == nil || len(c.actions) == 0 && !c.imports {
 				unchanged++
 			}
 		}
