@@ -34,6 +34,8 @@ type Log struct {
 	repeats    repeats
 	hasRecords bool
 
+	spare spareInputs
+
 	redactor *property.Redactor
 	output   outputCount
 }
@@ -58,6 +60,7 @@ func (l *Log) Restart(cause Cause) {
 func (l *Log) Close() {
 	l.settle()
 	l.followPreviewWithChanges()
+	l.reportSpareInputs()
 	if p := l.current(); p.isOnlyStates() {
 		p.Final = p.states.latest
 		l.Revision++
@@ -120,15 +123,17 @@ func (l *Log) Add(records []Record) {
 		case *entry.Entry:
 			l.keepLatestState()
 			l.addEntry(r)
+			l.spare.states = nil // The run starts from the last of them.
 		case *entry.StateChange:
 			l.addChange(r)
 		case *entry.Snapshot:
 			l.addSnapshot(r)
 		case *entry.Sensitive:
 			l.Redactor().Learn(r.Secrets, r.Credentials)
+		case entry.GraphRead:
+			l.holdGraph(r.Engine)
 		case *entry.Graph:
-			l.current().Graph = r
-			l.Revision++
+			l.addGraph(r)
 		case entry.NewRun:
 			l.settle()
 			l.endRun(Finished)
@@ -212,7 +217,7 @@ func (l *Log) addExit(exit *Exit) {
 	p := l.current()
 	l.Release()
 	l.begun = true
-	p.Exit = exit
+	p.Exit, l.spare.states = exit, nil
 	l.endRun(Finished)
 }
 
@@ -229,8 +234,10 @@ func (l *Log) addSnapshot(s *entry.Snapshot) {
 	l.begun, l.repeats = true, repeats{}
 	if l.header == nil && p.isSucceededBy(s) {
 		l.addLaterState(p, s)
+		l.holdState(s)
 		return
 	}
+	l.supersedeStates(s)
 	l.keepLatestState()
 	l.Revision++
 	// The two states of a recording stand on either side of its run, even if that left no entry.
@@ -238,7 +245,12 @@ func (l *Log) addSnapshot(s *entry.Snapshot) {
 	if !isFinal {
 		p.setBase(s)
 		p.Header, l.hasOwnBase = l.header, true
+		l.holdState(s)
 		return
+	}
+	// The state after a preview tells nothing of it. The replayer itself reports a final state of another engine.
+	if p.Final != nil || p.Preview && p.Header == nil && ShareInputs(p.Format.Engine, s.Format.Engine) {
+		l.holdState(s)
 	}
 	if p.Final == nil && !s.OnlyBase {
 		p.Final = s

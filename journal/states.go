@@ -16,7 +16,7 @@ const (
 
 // isSucceededBy reports whether the epoch holds only states, of the stack that s is a state of.
 func (p *EpochRecords) isSucceededBy(s *entry.Snapshot) bool {
-	if p.Base == nil || p.isRun() || p.Header != nil || s.OnlyBase || p.Base.Format.Engine != s.Format.Engine {
+	if p.Base == nil || p.isRun() || p.Header != nil || s.OnlyBase || !ShareInputs(p.Base.Format.Engine, s.Format.Engine) {
 		return false
 	}
 	var later EpochRecords
@@ -29,7 +29,7 @@ func (l *Log) addLaterState(p *EpochRecords, s *entry.Snapshot) {
 	if p.states == nil {
 		// With a state after it, what is pending in the first belongs to the run that is shown.
 		first, settled := p.Base, *p.Base
-		settled.Pending = nil
+		settled.Pending, settled.Format = nil, s.Format // The first may be too empty to show whose it is.
 		p.Base = &settled
 		l.beginSeries(p)
 		p.states.latest = &settled
@@ -95,6 +95,7 @@ func (l *Log) keepLatestState() {
 	if p == nil || !p.isOnlyStates() {
 		return
 	}
+	l.keepLastHeldState()
 	p.setBase(p.states.latest)
 	p.states, p.Entries, p.HasEntries, p.highest = nil, nil, false, -1
 	for i := range p.Notices {

@@ -32,6 +32,7 @@ const (
 	IncompleteRecording Code = "incomplete-recording"
 	ShedOutput          Code = "shed-output"
 	MismatchedInput     Code = "mismatched-input"
+	UnusedInput         Code = "unused-input"
 	LeftBehind          Code = "left-behind"
 	Tainted             Code = "tainted"
 )

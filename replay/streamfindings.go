@@ -44,6 +44,12 @@ func (rp *reporter) reportNotice(n entry.Notice) {
 	case entry.Mismatched:
 		f.Code, f.Advice = MismatchedInput, mismatchAdvice
 		f.What = n.Source + " does not belong with the other files: " + rp.masker.maskToKeep(n.Reason)
+	case entry.Foreign:
+		f.Code, f.What = MismatchedInput, n.Source+" does not belong with the other files: "+n.Reason
+		f.Advice, f.label = "What is shown is without it; name only the files of one run.", n.Source
+	case entry.Superfluous:
+		f.Code, f.Severity, f.What = UnusedInput, entry.Info, n.Source+" adds nothing: "+n.Reason
+		f.Advice, f.label = "What is shown is the same without it.", n.Source
 	case entry.Lacking:
 		rp.epoch.lack = n.Source + " is incomplete: " + n.Reason
 		return
@@ -69,11 +75,11 @@ func (rp *reporter) reportNotice(n entry.Notice) {
 
 const mismatchAdvice = "What is shown mixes them, and may be wrong; name only the files of one run."
 
-// reportForeignStates notices a state of another engine. Engines that read the same inputs share their states.
+// reportForeignStates notices a state of another engine.
 func (rp *reporter) reportForeignStates() {
 	p := rp.epoch
 	for _, state := range []*entry.Snapshot{p.base, p.final} {
-		if state == nil || state.Format.Engine.Terms().Inputs == p.Terms().Inputs {
+		if state == nil || journal.ShareInputs(state.Format.Engine, p.Format.Engine) {
 			continue
 		}
 		what := fmt.Sprintf("%s is %s's, but a state that was named with it is %s's",

@@ -48,6 +48,10 @@ const (
 	Lacking
 	// Mismatched is a record that was used, although it cannot belong with those before it.
 	Mismatched
+	// Foreign is a state or a graph that was not used, because it cannot belong with the other inputs.
+	Foreign
+	// Superfluous is a state or a graph that was not used, because it adds nothing where it stands.
+	Superfluous
 	// Resent is an entry that had arrived before.
 	Resent
 )
@@ -66,7 +70,12 @@ type Notice struct {
 
 // IsFlaw reports whether the notice stands for text that could not be read.
 func (n *Notice) IsFlaw() bool {
-	return n.Kind != Newer && n.Kind != Resent && n.Kind != Lacking && n.Kind != Mismatched
+	switch n.Kind {
+	case Broken, PlainText, PrintedError, Unusable, EmptyInput:
+		return true
+	default:
+		return false
+	}
 }
 
 // Header is the first line of a recording.
@@ -144,7 +153,7 @@ type NewRun struct{}
 
 func (NewRun) isRecord() {}
 
-// Understood stands for text that was read, and that changes nothing yet.
-type Understood struct{}
+// GraphRead says that a graph was read. The [Graph] follows once there are steps for it to order, if ever.
+type GraphRead struct{ Engine Engine }
 
-func (Understood) isRecord() {}
+func (GraphRead) isRecord() {}

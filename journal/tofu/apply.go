@@ -55,7 +55,7 @@ func (t *translator) startApplying() {
 	}
 	t.statePlan()
 	t.recallStreamedPlan()
-	t.stateGraph()
+	t.stateGraph(notOfGraph)
 	t.matchWholePlan()
 	t.stream.isApplying, t.hasFreshState = true, false
 	for _, c := range t.plan.changes {

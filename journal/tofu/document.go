@@ -128,6 +128,9 @@ func (d *document) translate(others object.Object, emit func(entry.Record)) {
 		if objection == nil && t.lacksAllThatWasMade(d.state.objects) {
 			objection = mismatch(notAfterRun)
 		}
+		if objection == nil && t.sharesNothingWithRun(d.state.objects) {
+			objection = mismatch(notAfterPlan)
+		}
 		t.takeState(d.state.objects)
 	}
 	// A recording is whole in itself, whatever comes before it.

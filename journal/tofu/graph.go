@@ -1,7 +1,6 @@
 package tofu
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,19 +8,51 @@ import (
 	"stacktail/journal/entry"
 )
 
-// graphEdges are the edges of what `graph` prints. The first of each pair waits for the second.
+// graphFile is what `graph` prints.
+type graphFile struct {
+	edges graphEdges
+	// declared lists the nodes, some of which may have no edge.
+	declared   []string
+	isRecorded bool
+}
+
+// graphEdges are the edges of a graph. The first of each pair waits for the second.
 type graphEdges [][2]string
 
-// addLine takes a line such as "[root] A" -> "[root] B", and passes over any other.
-func (edges *graphEdges) addLine(line []byte) {
-	if !bytes.Contains(line, []byte(`" -> "`)) {
-		return
-	}
+// addLine takes a line such as "[root] A" -> "[root] B" or "[root] A" [label = …], and passes over any other.
+func (g *graphFile) addLine(line []byte) {
 	from, rest := cutQuoted(strings.TrimSpace(string(line)))
 	if rest, isEdge := strings.CutPrefix(rest, " -> "); isEdge {
 		to, _ := cutQuoted(rest)
-		*edges = append(*edges, [2]string{from, to})
+		g.edges = append(g.edges, [2]string{from, to})
+	} else if strings.HasPrefix(rest, " [") {
+		g.declared = append(g.declared, from)
 	}
+}
+
+// firstLacking returns the address of a step of p whose block the graph does not have, or "".
+func (g *graphFile) firstLacking(p *plan) string {
+	blocks := map[string]bool{}
+	add := func(name string) {
+		address, _, _ := strings.Cut(blockOf(name), " (")
+		blocks[address] = true
+	}
+	for _, name := range g.declared {
+		add(name)
+	}
+	for _, edge := range g.edges {
+		add(edge[0])
+		add(edge[1])
+	}
+	// A graph of blocks need not have those that are no longer in the configuration.
+	hasDeletes := g.edges.nameSteps()
+	for _, c := range p.changes {
+		isInGraph := c.has(createAction) || c.has(updateAction) || hasDeletes && c.has(deleteAction)
+		if isInGraph && isManaged(c.address) && !blocks[blockOf(c.address)] {
+			return c.address
+		}
+	}
+	return ""
 }
 
 func cutQuoted(text string) (name, rest string) {

@@ -8,10 +8,13 @@ import (
 
 // What is said of files that cannot be from one run.
 const (
-	notFromState = "it was not planned from the state that was named before it"
-	notOfPlan    = "it does not carry out the plan that was named before it"
-	notAfterRun  = "it holds nothing of what the apply that was named before it made"
-	otherLineage = "it is a state of another lineage than the one that was named before it"
+	notFromState  = "it was not planned from the state that was named before it"
+	notOfPlan     = "it does not carry out the plan that was named before it"
+	notAfterRun   = "it holds nothing of what the apply that was named before it made"
+	notAfterPlan  = "it holds none of the resources of the run that was named before it"
+	notPlansGraph = "it is not the graph of the plan that was named before it"
+	notOfGraph    = "its steps are not those of the graph that was named before it"
+	otherLineage  = "it is a state of another lineage than the one that was named before it"
 )
 
 func mismatch(reason string) *entry.Notice {
@@ -126,4 +129,38 @@ func (t *translator) lacksAllThatWasMade(state []stateObject) bool {
 	}
 	return slices.ContainsFunc(t.plan.changes, func(c *change) bool { return wasMade(c.address) }) &&
 		!slices.ContainsFunc(state, isKept)
+}
+
+// sharesNothingWithRun reports whether a state cannot be from before, during or after the last run, however that ended.
+func (t *translator) sharesNothingWithRun(state []stateObject) bool {
+	if !t.followsRun {
+		return false
+	}
+	// Objects are compared by their IDs where they can be, since a move may have gone unreported.
+	ids, addresses, holdsAny := map[string]bool{}, map[string]bool{}, false
+	for _, o := range state {
+		if isManaged(o.resource.URN) {
+			ids[o.id.written], addresses[o.resource.URN], holdsAny = true, true, true
+		}
+	}
+	if !holdsAny && t.stream != nil && t.stream.isApplying {
+		return false // The apply of a saved plan does not say what had vanished.
+	}
+	mayChange := map[string]bool{}
+	for _, c := range slices.Concat(t.plan.changes, t.plan.drifts) {
+		mayChange[c.address], mayChange[c.addressBefore()] = true, true
+	}
+	lacksUntouched := false
+	for address, at := range t.objects {
+		if at.live == nil || !isManaged(address) {
+			continue
+		}
+		if id := (identity{written: at.live.writtenID}); id.isComparable() && ids[id.written] ||
+			addresses[address] && (!id.isComparable() || ids[""] || ids[secretText]) {
+			return false
+		}
+		lacksUntouched = lacksUntouched || !mayChange[address]
+	}
+	isPlanned := func(c *change) bool { return addresses[c.address] || addresses[c.addressBefore()] }
+	return lacksUntouched || t.hasFreshState && holdsAny && !slices.ContainsFunc(t.plan.changes, isPlanned)
 }

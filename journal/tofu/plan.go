@@ -19,6 +19,7 @@ type plan struct {
 	outputs    outputChanges
 	// isComplete is true if it comes from a plan file, which has attributes and leaves nothing out.
 	isComplete bool
+	hasGraph   bool
 }
 
 func (p *plan) add(c *change) {

@@ -66,20 +66,18 @@ func (r *reader) recordedGraph(text []byte) (entry.Record, error) {
 	if json.Unmarshal(text, &w) != nil {
 		return nil, entry.ErrMalformed
 	}
-	var edges graphEdges
+	g := &graphFile{isRecorded: true}
 	for line := range bytes.Lines([]byte(w[graphMember])) {
-		edges.addLine(line)
+		g.addLine(line)
 	}
-	return r.graphRecord(edges), nil
+	return r.graphRecord(g), nil
 }
 
-func (r *reader) graphRecord(edges graphEdges) entry.Record {
+func (r *reader) graphRecord(g *graphFile) entry.Record {
 	return entry.InOrder(func(emit func(entry.Record)) {
 		t := &r.shared.translator
 		t.begin(emit, nil)
-		t.edges = edges
-		emit(entry.Understood{})
-		t.stateGraph()
+		t.takeGraph(g)
 	})
 }
 
@@ -95,14 +93,14 @@ func (r *reader) Text(line []byte, nextLine func() []byte) entry.Record {
 	const examined = 400
 	switch head := line[:min(len(line), examined)]; {
 	case bytes.HasPrefix(line, []byte("digraph")):
-		var edges graphEdges
+		g := new(graphFile)
 		for line = nextLine(); line != nil && !bytes.HasPrefix(line, []byte("}")); line = nextLine() {
-			edges.addLine(line)
+			g.addLine(line)
 		}
 		if line == nil {
 			return &entry.Notice{Kind: entry.Broken, Reason: "it is a graph that is cut off"}
 		}
-		return r.graphRecord(edges)
+		return r.graphRecord(g)
 	case bytes.HasPrefix(line, []byte("PK\x03\x04")) && bytes.Contains(head, []byte("tfplan")):
 		return entry.CannotUse("it is a saved plan in binary form; `tofu show -json FILE` or `terraform show -json FILE` " +
 			"prints it in the form that stacktail reads")

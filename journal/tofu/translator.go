@@ -21,14 +21,16 @@ type translator struct {
 	chronology chronology
 	// hasFreshState is true from a state until the next apply.
 	hasFreshState bool
+	// followsRun is true from a plan or a stream until the next state.
+	followsRun bool
 	// plan is that of the stream that is being read, or else of the one that will come next.
 	plan *plan
 	// streamedPlan is nil unless the last run was a stream that only planned.
 	streamedPlan *streamedPlan
 	// stream is nil between streams.
 	stream *streamRun
-	// edges are those of a graph that waits for a plan to name the instances of its blocks.
-	edges graphEdges
+	// graph is nil unless one waits for its plan.
+	graph *graphFile
 }
 
 // streamRun is what one stream has said so far.
@@ -72,6 +74,7 @@ func (t *translator) takeState(objects []stateObject) {
 	t.endStream()
 	resolveDependencies(objects, nil)
 	t.emit(t.snapshot(objects))
+	t.followsRun = false
 }
 
 func (t *translator) snapshot(objects []stateObject) *entry.Snapshot {
@@ -107,15 +110,35 @@ func (t *translator) takePlan(p *plan, prior []stateObject, errored bool) {
 		e.Format, e.Seq = &t.engine.planFormat, int64(i)
 		t.emit(e)
 	}
-	t.plan, t.streamedPlan = p, nil
-	t.stateGraph()
+	t.plan, t.streamedPlan, t.followsRun = p, nil, true
+	t.stateGraph(notOfGraph)
 }
 
-// stateGraph passes on the graph that was read last, as soon as it can be made.
-func (t *translator) stateGraph() {
-	if len(t.edges) > 0 && (len(t.plan.changes) > 0 || t.edges.nameSteps()) {
-		t.emit(t.edges.graph(t.plan))
-		t.edges = nil
+func (t *translator) takeGraph(g *graphFile) {
+	t.emit(entry.GraphRead{Engine: t.engine})
+	t.graph = g
+	switch s := t.stream; {
+	case t.plan.hasGraph: // This one is for the next run.
+	case t.plan.isComplete || s != nil && (s.hasPlanSummary || s.isApplying):
+		t.stateGraph(notPlansGraph)
+	case g.edges.nameSteps():
+		t.emit(g.edges.graph(t.plan)) // It needs no plan, and none may come.
+	}
+}
+
+// stateGraph passes on a graph that waits, now that the plan is known. reason is what to say if the two do not fit.
+func (t *translator) stateGraph(reason string) {
+	g := t.graph
+	if g == nil || t.plan.hasGraph {
+		return
+	}
+	t.graph = nil
+	if address := g.firstLacking(t.plan); address != "" && !g.isRecorded {
+		t.emit(differsAt(reason, address))
+	}
+	if len(g.edges) > 0 && (len(t.plan.changes) > 0 || g.edges.nameSteps()) {
+		t.plan.hasGraph = true
+		t.emit(g.edges.graph(t.plan))
 	}
 }
 
@@ -158,6 +181,7 @@ func (t *translator) takeLine(line *wireLine) {
 	if line.Type == "version" || t.stream == nil {
 		t.endStream()
 		t.emit(entry.NewRun{})
+		t.followsRun = true
 		t.stream = &streamRun{refreshed: map[string]bool{}, listed: map[string]bool{}, hasVersion: line.Type == "version"}
 		if !t.stream.hasVersion {
 			t.stream.sequence++ // The gap says that its beginning is missing.
@@ -275,7 +299,7 @@ func (t *translator) takeSummary(w *wireSummary) {
 		t.plan, t.streamedPlan = new(plan), nil // It carries out none.
 	}
 	t.statePlan()
-	t.stateGraph()
+	t.stateGraph(notOfGraph)
 	planning := w.Operation == "plan"
 	if planning {
 		t.stream.hasPlanSummary = true
