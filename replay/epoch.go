@@ -16,7 +16,9 @@ type Epoch struct {
 	Format *entry.Format
 	Source string
 	// Stack names what was deployed, or is empty if nothing has said.
-	Stack   string
+	Stack string
+	// Command is the verb that its summary gives, such as "destroy". It is empty for an ordinary update.
+	Command string
 	Preview bool
 	// Timed is true if the entries have a clock.
 	Timed bool

@@ -77,7 +77,7 @@ func (j *judge) hasFailed(node *Node) bool {
 }
 
 func (j *judge) takeSummary(e *entry.Entry) {
-	j.hasSummary = true
+	j.hasSummary, j.epoch.Command = true, e.Detail.Command
 	j.epoch.result.set(j.now, cmp.Or(e.Detail.Result, j.inferredResult()))
 	j.failAccused()
 	j.nameUnchanged(e.Detail.Unchanged - j.epoch.totals[Unchanged].latest())

@@ -139,6 +139,8 @@ type Detail struct {
 	Unchanged int32
 	// Result is the outcome that a Summary or a Message announces, if it announces one.
 	Result Result
+	// Command is the engine's verb for the run, such as "destroy", if a Summary gives it.
+	Command string
 	// Forced lists the properties that forced a replacement.
 	Forced []string
 	Change *Change

@@ -200,3 +200,11 @@ func TestALaterErrorShowsThatAnUpdateWasNotNeedless(t *testing.T) {
 	holds(t, told(t, before, run), "1 failed, 2 unchanged")
 	holds(t, told(t, before, run+blockError("Resource precondition failed")), "2 failed, 1 never started", "not unchanged")
 }
+
+func TestASummaryNamesItsCommand(t *testing.T) {
+	for script, want := range map[string]string{"summary apply": "", "summary destroy": "destroy", "outputs": "refresh"} {
+		if got := end(t, stream(script)).Epoch.Command; got != want {
+			t.Errorf("%q gives the command %q", script, got)
+		}
+	}
+}

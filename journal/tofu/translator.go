@@ -316,7 +316,11 @@ func (t *translator) takeSummary(w *wireSummary) {
 			}
 		}
 	}
-	t.add(&entry.Entry{Kind: entry.Summary, Planning: planning, Detail: &entry.Detail{Unchanged: unchanged}})
+	detail := &entry.Detail{Unchanged: unchanged}
+	if w.Operation == "destroy" || w.Operation == "refresh" {
+		detail.Command = w.Operation
+	}
+	t.add(&entry.Entry{Kind: entry.Summary, Planning: planning, Detail: detail})
 }
 
 func (t *translator) takeLog(line *wireLine) {
