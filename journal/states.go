@@ -41,21 +41,39 @@ func (l *Log) addLaterState(p *EpochRecords, s *entry.Snapshot) {
 
 // followPreviewWithChanges shows a last state that a preview, which changes nothing, does not account for.
 func (l *Log) followPreviewWithChanges() {
-	preview, later := l.last(), l.nextBase
-	if preview == nil || !preview.Preview || preview.Header != nil || preview.Base == nil || later == nil {
+	base, later := l.baseOfLastPreview(), l.nextBase
+	if base == nil || later == nil {
 		return
 	}
-	isSame := func(a, b *entry.Resource) bool {
-		changed, _ := wasChanged(later.Format.Engine, a, b)
-		return a.URN == b.URN && a.ID == b.ID && a.Tainted == b.Tainted && !changed
+	var start EpochRecords
+	start.setBase(base)
+	isMismatched := func(held spareInput) bool { return l.isMismatched(held.source) }
+	if !start.isSucceededBy(later) || slices.ContainsFunc(l.spare.states, isMismatched) {
+		return // The changes would be those from one project to another.
 	}
-	if preview.Base.OnlyBase || slices.EqualFunc(preview.Base.Resources, later.Resources, isSame) {
-		return
+	if planned := intentOf(l.last()); planned.showsBetween(base, later) {
+		l.nextBase = base
+		p := l.beginEpoch(Exported)
+		p.intent = planned
+		l.addLaterState(p, later)
 	}
-	l.nextBase = preview.Base
-	p := l.beginEpoch(Exported)
-	p.intent = intentOf(preview)
-	l.addLaterState(p, later)
+}
+
+// baseOfLastPreview is nil unless the input ends with previews that are in no recording, and that start from a state.
+func (l *Log) baseOfLastPreview() *entry.Snapshot {
+	hasFailed := func(e *entry.Entry) bool { return e.Kind == entry.Summary && e.Detail.Result == entry.Failed }
+	for _, p := range slices.Backward(l.Epochs) {
+		switch {
+		case !p.Preview || p.Header != nil:
+			return nil
+		case p.Base == nil:
+		case p.Base.OnlyBase && slices.ContainsFunc(p.Entries, hasFailed):
+			return nil // A preview that failed may know only part of the state.
+		default:
+			return p.Base
+		}
+	}
+	return nil
 }
 
 // addChange adds a change that a recorder has seen.

@@ -11,6 +11,7 @@ type transition struct {
 	series        *stateSeries
 	before, after []*entry.Resource
 	former        pairing
+	planned       intent
 	// current gives for a URN the resource of before that a new one would replace.
 	current map[string]*entry.Resource
 	// fates says what has become of the resources of before, where that is known so far.
@@ -35,7 +36,9 @@ func newTransition(series *stateSeries, before, after []*entry.Resource, ended [
 	t := &transition{
 		series: series, before: before, after: after, former: pairResources(before, after), ended: ended,
 		current: map[string]*entry.Resource{}, fates: map[*entry.Resource]fate{}, unexplained: map[string][]operation{},
+		planned: series.epoch.intent,
 	}
+	t.planned.separateRemade(series.epoch.Format.Engine, t.former)
 	for _, old := range t.former {
 		t.fates[old] = stays
 	}
@@ -57,7 +60,7 @@ func (t *transition) narrate() {
 			t.renameOldCopy(old, r)
 		}
 	}
-	if len(t.series.epoch.intent.formerURNs) > 0 {
+	if len(t.planned) > 0 {
 		t.renameReplaced()
 	}
 	for _, r := range t.after {
@@ -99,7 +102,7 @@ func (t *transition) renameOldCopy(old, r *entry.Resource) {
 func (t *transition) renameReplaced() {
 	successors := map[string]*entry.Resource{}
 	for _, r := range t.after {
-		if former, ok := t.series.epoch.intent.formerURNs[r.URN]; ok && t.former[r] == nil && t.current[r.URN] == nil {
+		if former := t.planned[r.URN].formerURN; former != "" && t.former[r] == nil && t.current[r.URN] == nil {
 			successors[former] = r
 		}
 	}
@@ -131,7 +134,7 @@ func (t *transition) appear(r *entry.Resource) {
 	switch {
 	case r.External:
 		op, replacement = entry.Read, entry.ReadReplacement
-	case t.find(entry.Import, r) >= 0, t.series.epoch.intent.imports[r.URN]:
+	case t.find(entry.Import, r) >= 0, t.planned[r.URN].imports:
 		op, replacement = entry.Import, entry.ImportReplacement
 	}
 	old := t.current[r.URN]
@@ -140,7 +143,7 @@ func (t *transition) appear(r *entry.Resource) {
 		t.succeed(op, nil, r)
 		return
 	case t.fates[old] == stays:
-	case t.series.epoch.intent.gone[old.URN]:
+	case t.planned[old.URN].isGone:
 		t.succeed(entry.Refresh, old, nil)
 		t.fates[old] = accounted
 		t.succeed(op, nil, r)
@@ -163,7 +166,7 @@ func (t *transition) change(old, r *entry.Resource) {
 	switch {
 	case r.PendingReplacement && !old.PendingReplacement:
 		t.succeed(entry.DeleteReplaced, old, nil)
-	case changed && t.series.refreshes:
+	case changed && (t.series.refreshes || t.planned[r.URN] == plannedChange{hasDrifted: true}):
 		t.succeed(entry.Refresh, old, r)
 	case r.External && (changed || t.find(entry.Read, r) >= 0):
 		t.succeed(entry.Read, old, renamedFrom(old, r))
@@ -177,10 +180,9 @@ func (t *transition) change(old, r *entry.Resource) {
 }
 
 func (t *transition) disappear(old *entry.Resource) {
-	planned := t.series.epoch.intent
 	switch fate := t.fates[old]; {
 	case fate == stays || fate == accounted:
-	case t.series.refreshes, planned.gone[old.URN] && !old.Delete:
+	case t.series.refreshes, t.planned[old.URN].isGone && !old.Delete:
 		t.succeed(entry.Refresh, old, nil)
 	case fate == superseded || old.Delete:
 		copied := *old
@@ -188,7 +190,7 @@ func (t *transition) disappear(old *entry.Resource) {
 		t.succeed(entry.DeleteReplaced, &copied, nil)
 	case old.PendingReplacement:
 		t.succeed(entry.RemovePendingReplace, old, nil)
-	case planned.discards[old.URN]:
+	case t.planned[old.URN].discards:
 		t.succeed(entry.Discard, old, nil)
 	default:
 		t.succeed(entry.Delete, old, nil)

@@ -115,7 +115,7 @@ func (l *Log) whyLastStateIsUnused(p *EpochRecords) string {
 	switch preview := p.Format.Engine.Terms().Preview; {
 	case !p.Preview || p.Header != nil || p.Final != l.nextBase:
 		return notTheFinal
-	case p.Base == nil || p.Base.OnlyBase:
+	case l.baseOfLastPreview() == nil:
 		return fmt.Sprintf(lacksEarlier, preview)
 	default:
 		return fmt.Sprintf(sameAsBefore, preview)

@@ -73,8 +73,19 @@ func TestAPlanSaysWhatTheChangesBetweenTwoStatesAre(t *testing.T) {
 		"2 gone", "1 replaced", "1 created", "1 moved", "not  deleted,", "not Findings")
 }
 
-func TestAnUpdateAloneShowsBetweenTheStatesAroundAPlan(t *testing.T) {
+func TestAStateAfterAPlanIsComparedWithThePlansOwn(t *testing.T) {
+	plan := planFile(`"address":"terraform_data.a","change":{"actions":["create"],"after":{}}`)
+	holds(t, told(t, plan, stateOf("a=1")), "between the states", "1 created")
+}
+
+func TestAPlanSaysWhatAChangeOfAttributesIs(t *testing.T) {
 	before := stateFile(`"name":"a","instances":[{"attributes":{"id":"1","size":1}}]`)
-	plan := stream("planned_change terraform_data.a update\nsummary plan")
-	holds(t, told(t, before, plan, strings.Replace(before, `"size":1`, `"size":2`, 1)), "between the states", "1 updated")
+	after := strings.Replace(before, `"size":1`, `"size":2`, 1)
+	for script, want := range map[string]string{
+		"planned_change terraform_data.a update":  "1 updated.",
+		"planned_change terraform_data.a replace": "1 replaced.",
+		"refresh_complete terraform_data.a":       "1 unchanged.",
+	} {
+		holds(t, told(t, before, stream(script+"\nsummary plan"), after), want)
+	}
 }
