@@ -58,14 +58,8 @@ func TestUnusableInputAndUsage(t *testing.T) {
 
 func TestCheckFailsOnlyAboveInfo(t *testing.T) {
 	stacktail("check", script(t, soundRun+"\n2 success 1 a removeOld=0")).want(t, 0, "info resend")
-	stacktail(
-		"check",
-		script(t, "1 begin 1\n"+`| { "version": 1, "sequenceID": 1, "kind": 0, "operationID": 1 }`),
-	).want(
-		t,
-		0,
-		"info resend",
-	)
+	stacktail("check", script(t, "1 begin 1\n"+`| { "version": 1, "sequenceID": 1, "kind": 0, "operationID": 1 }`)).want(
+		t, 0, "info resend")
 	stacktail("check", script(t, soundRun+"\n4 begin 2")).want(t, 1, "warning sequence-gap")
 	stacktail("check", "--json", script(t, soundRun)).want(t, 0, `"findings": []`)
 }
@@ -81,31 +75,12 @@ func TestExportRefusesWhatAnImportCouldRuin(t *testing.T) {
 		}
 		stacktail("export", path, "--force").want(t, 0, reason, `"resources"`)
 	}
-	stacktail(
-		"export",
-		script(t, "export other b\n1 success 1 a removeOld=0"),
-	).want(
-		t,
-		1,
-		"is about a, but names the place in the base where other is",
-	)
-	stacktail(
-		"export",
-		script(t, "export a\n0 @0 end\n"+`| {"version":5,"deployment":{"resources":[]}}`),
-	).want(
-		t,
-		1,
-		"state version 5",
-	)
-	stacktail(
-		"export",
-		"--force",
-		script(t, "export a\n0 @0 pre create new=b\n1 @0 done create new=b"),
-	).want(
-		t,
-		1,
-		"only from events",
-	)
+	stacktail("export", script(t, "export other b\n1 success 1 a removeOld=0")).want(t, 1,
+		"is about a, but names the place in the base where other is")
+	stacktail("export", script(t, "export a\n0 @0 end\n"+`| {"version":5,"deployment":{"resources":[]}}`)).want(t, 1,
+		"state version 5")
+	stacktail("export", "--force", script(t, "export a\n0 @0 pre create new=b\n1 @0 done create new=b")).want(t, 1,
+		"only from events")
 	stacktail("export", script(t, soundRun+"\n3 begin 2 creating c")).want(t, 0, "will drop this pending operation: creating")
 }
 
@@ -119,9 +94,7 @@ func TestExportKeepsWhatItDoesNotUnderstand(t *testing.T) {
 		`"inner":1,"resources"`,
 		`"deployment"`,
 		`"outer":2,"deployment"`,
-	).Replace(
-		text,
-	)
+	).Replace(text)
 	out := stacktail("export", write(t, "run.jsonl", text)).want(t, 0, `"inner": 1`, `"outer": 2`, "not ::a\"")
 	if strings.Count(out.stdout, "12345678901234567890.10e+2") != 2 || strings.Count(out.stdout, "v1:abc") != 2 {
 		t.Error(out.stdout)
@@ -179,19 +152,8 @@ func TestNoOutputButExportHasSecretsOrEscapes(t *testing.T) {
 }
 
 func TestReport(t *testing.T) {
-	stacktail(
-		"report",
-		recording,
-	).want(
-		t,
-		0,
-		"failed after",
-		"**updating failed**",
-		"Never started (2)",
-		"`db-sg` has an old copy",
-		"Critical path",
-		"`media → customer-media`",
-	)
+	stacktail("report", recording).want(t, 0, "failed after", "**updating failed**", "Never started (2)",
+		"`db-sg` has an old copy", "Critical path", "`media → customer-media`")
 	got := decode[struct {
 		Result                                 string
 		CriticalPath, NeverStarted, LeftBehind []string
@@ -205,17 +167,8 @@ func TestReport(t *testing.T) {
 
 	var large strings.Builder
 	for i := 1; i <= 2000; i++ {
-		fmt.Fprintf(
-			&large,
-			"%d begin %d creating r%d\n%d %s %d r%d\n",
-			2*i-1,
-			i,
-			i,
-			2*i,
-			[]string{"success", "failure"}[i%2],
-			i,
-			i,
-		)
+		fmt.Fprintf(&large, "%d begin %d creating r%d\n%d %s %d r%d\n", 2*i-1, i, i, 2*i,
+			[]string{"success", "failure"}[i%2], i, i)
 	}
 	if out := stacktail("report", script(t, large.String())); len(out.stdout) > 1<<20 {
 		t.Errorf("the report of a large stack has %d bytes", len(out.stdout))
@@ -223,27 +176,10 @@ func TestReport(t *testing.T) {
 }
 
 func TestFollowingWithoutATerminalEndsWithTheRun(t *testing.T) {
-	stacktail(
-		recording,
-	).want(
-		t,
-		0,
-		"db-sg (cloud:network:Firewall): creating the replacement",
-		"updating failed after",
-		"shop/dev update failed after",
-	)
-	stacktail(
-		"demo",
-		"--speed",
-		"1000",
-	).want(
-		t,
-		0,
-		"warning sequence-gap",
-		"warning epoch-reset",
-		"uploads → media → customer-media",
-		"update failed",
-	)
+	stacktail(recording).want(t, 0, "db-sg (cloud:network:Firewall): creating the replacement", "updating failed after",
+		"shop/dev update failed after")
+	stacktail("demo", "--speed", "1000").want(t, 0, "warning sequence-gap", "warning epoch-reset",
+		"uploads → media → customer-media", "update failed")
 }
 
 // The file is as its release wrote it, and must never be changed.

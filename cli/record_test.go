@@ -57,9 +57,7 @@ func TestRecordAndList(t *testing.T) {
 	path, _ := newestListing(t)
 	header, _, _ := strings.Cut(read(t, path), "\n")
 	wantParts(t, header, `"stack":"shop/dev"`)
-	if listed := stacktail(
-		"list",
-	).stdout; strings.Count(listed, "shop/dev") != 2 ||
+	if listed := stacktail("list").stdout; strings.Count(listed, "shop/dev") != 2 ||
 		strings.Count(listed, "succeeded") != 2 {
 		t.Errorf("list prints:\n%s", listed)
 	}
@@ -87,12 +85,7 @@ func TestTheExitSaysWhatWentWrong(t *testing.T) {
 			useStandIn(t)
 			t.Setenv("FAULT", test.fault)
 			var stdout, stderr strings.Builder
-			status := cli.Main(
-				[]string{"record", standIn, "up", test.flag},
-				strings.NewReader(test.answer),
-				&stdout,
-				&stderr,
-			)
+			status := cli.Main([]string{"record", standIn, "up", test.flag}, strings.NewReader(test.answer), &stdout, &stderr)
 			path, _ := newestListing(t)
 			text := read(t, path)
 			wantParts(t, text, test.exit)

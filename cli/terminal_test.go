@@ -75,14 +75,7 @@ func testFollow(t *testing.T, binary string) {
 		_, err = file.WriteString(step[0])
 		must(t, err, s.Await("cache", step[1]))
 	}
-	must(
-		t,
-		file.Truncate(0),
-		s.Await("the file was truncated"),
-		s.Resize(1, 1),
-		s.Resize(150, 40),
-		s.Await("─ Aliases"),
-	)
+	must(t, file.Truncate(0), s.Await("the file was truncated"), s.Resize(1, 1), s.Resize(150, 40), s.Await("─ Aliases"))
 	must(t, s.Cmd.Process.Signal(syscall.SIGTERM))
 	s.exits(0)
 	_, afterPush, _ := strings.Cut(s.Raw(), "\x1b[22;0t")

@@ -98,13 +98,7 @@ func TestAttachToAFileBackend(t *testing.T) {
 	followed.awaitText("db (cloud:index:Database): updating")
 	s.release()
 	run.finish(0)
-	s.wantText(
-		attached.finish(0),
-		"no plan",
-		"firewall (cloud:index:Firewall): replaced",
-		"app → api",
-		"succeeded after",
-	)
+	s.wantText(attached.finish(0), "no plan", "firewall (cloud:index:Firewall): replaced", "app → api", "succeeded after")
 	if out := followed.finish(0); strings.Contains(out, "warning") || !strings.Contains(out, "app → api") {
 		t.Errorf("following the checkpoint gave:\n%s", out)
 	}

@@ -61,12 +61,8 @@ func TestLifeOfAStack(t *testing.T) {
 
 func TestRecordingIsPrivate(t *testing.T) {
 	s := newShop(t)
-	s.Env = append(
-		s.Env,
-		"PULUMI_OPTION_SHOW_SECRETS=true",
-		"PULUMI_OPTION_FILE=victim",
-		"SOME_TOKEN=from-the-environment",
-	)
+	s.Env = append(s.Env, "PULUMI_OPTION_SHOW_SECRETS=true", "PULUMI_OPTION_FILE=victim",
+		"SOME_TOKEN=from-the-environment")
 	s.must(os.WriteFile(filepath.Join(s.Project, "victim"), []byte("intact"), 0o600))
 	for range 2 {
 		status, out := s.record("up", "--yes", "-c", "key=from-the-config", "-m", "from-the-arguments")
@@ -99,9 +95,7 @@ func TestUsersOwnFlags(t *testing.T) {
 			s := newShop(t)
 			s.output("pulumi", "stack", "init", "prod", "--no-select")
 			own := filepath.Join(s.Project, "own.jsonl")
-			s.must(
-				os.WriteFile(own, []byte(`{"sequence":0,"timestamp":1,"stdoutEvent":{"message":"stale"}}`+"\n"), 0o600),
-			)
+			s.must(os.WriteFile(own, []byte(`{"sequence":0,"timestamp":1,"stdoutEvent":{"message":"stale"}}`+"\n"), 0o600))
 			s.Project = s.Root
 			if status, out := s.record(use(s)...); status != 0 {
 				t.Fatal(out)
@@ -164,13 +158,8 @@ func TestImportAcceptsTheExportOfAJournal(t *testing.T) {
 			text = strings.Replace(text, old+`"`, old+`-main", "aliases": ["`+old+`"]`, 1)
 		}
 		journal += fmt.Sprintf(`{"version":1,"kind":0,"sequenceID":%d,"operationID":%d}`+"\n", 2*i+1, i+1) +
-			fmt.Sprintf(
-				`{"version":1,"kind":1,"sequenceID":%d,"operationID":%d,"removeOld":%d,"state":%s}`+"\n",
-				2*i+2,
-				i+1,
-				i,
-				text,
-			)
+			fmt.Sprintf(`{"version":1,"kind":1,"sequenceID":%d,"operationID":%d,"removeOld":%d,"state":%s}`+"\n", 2*i+2,
+				i+1, i, text)
 		if renames {
 			break
 		}

@@ -38,11 +38,7 @@ func TestReviewBeforeSayingYes(t *testing.T) {
 	s.wantAlarms(s.verify())
 	for _, status := range []string{"working", "clear"} {
 		if n := strings.Count(terminal.Raw(), "\x1b]7501;state="+status+":id=pulumi/operation"); n != 2 {
-			t.Errorf(
-				"the terminal got the status %q %d times, and should have for the preview and the update",
-				status,
-				n,
-			)
+			t.Errorf("the terminal got the status %q %d times, and should have for the preview and the update", status, n)
 		}
 	}
 }

@@ -22,9 +22,7 @@ func (s *shop) wantStopped(interrupts int) {
 	if got := strings.Count(recording, cancelling) + strings.Count(recording, terminating); got != interrupts {
 		s.t.Errorf("Pulumi had %d interrupts, and should have had %d", got, interrupts)
 	}
-	if finished := shown.named(
-		"db",
-	).ID != ""; finished != (interrupts == 1) || len(shown.Pending) != interrupts-1 ||
+	if finished := shown.named("db").ID != ""; finished != (interrupts == 1) || len(shown.Pending) != interrupts-1 ||
 		len(s.locks()) > 0 {
 		s.t.Errorf("after %d interrupts: %v, locks %v", interrupts, shown.identities(), s.locks())
 	}

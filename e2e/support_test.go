@@ -145,10 +145,8 @@ func (s *shop) awaitRunning() {
 	s.t.Helper()
 	s.awaitHeld()
 	s.await("db in the recording", func() bool {
-		return slices.ContainsFunc(
-			s.show(s.newest()).Pending,
-			func(p resource) bool { return strings.HasSuffix(p.URN, "::db") },
-		)
+		return slices.ContainsFunc(s.show(s.newest()).Pending,
+			func(p resource) bool { return strings.HasSuffix(p.URN, "::db") })
 	})
 }
 
@@ -258,10 +256,7 @@ func (s *shop) verify() state {
 		s.t.Error("the recording holds a secret")
 	}
 	lines := slices.Collect(bytes.Lines([]byte(recording)))
-	events := slices.DeleteFunc(
-		lines[2:],
-		func(line []byte) bool { return bytes.HasPrefix(line, []byte(`{"version"`)) },
-	)
+	events := slices.DeleteFunc(lines[2:], func(line []byte) bool { return bytes.HasPrefix(line, []byte(`{"version"`)) })
 	path := filepath.Join(s.Root, "events-alone.jsonl")
 	s.must(os.WriteFile(path, bytes.Join(slices.Concat(lines[:2], events), nil), 0o600))
 	if replayed, want := s.show(path).identities(), s.exported().identities(); !slices.Equal(replayed, want) {

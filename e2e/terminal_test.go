@@ -42,15 +42,8 @@ func TestPromptAnsweredYes(t *testing.T) {
 	terminal.Type("h")
 	s.must(terminal.Await("paused"))
 	terminal.Type("q")
-	s.wantExit(
-		terminal,
-		true,
-		"shop/dev update succeeded",
-		"5 created",
-		`url: "https://shop.example"`,
-		"dbPassword: [secret]",
-		"recorded in",
-	)
+	s.wantExit(terminal, true, "shop/dev update succeeded", "5 created", `url: "https://shop.example"`,
+		"dbPassword: [secret]", "recorded in")
 	s.wantAlarms(s.verify())
 }
 
@@ -101,16 +94,8 @@ func TestPreviewOpensWhenItEnds(t *testing.T) {
 func TestSummaryShowsErrorsOutsideEvents(t *testing.T) {
 	s := newShop(t)
 	s.hold()
-	terminal := s.onTerminal(
-		"run",
-		"--",
-		"pulumi",
-		"up",
-		"--yes",
-		"--skip-preview",
-		"--expect-no-changes",
-		"--suppress-outputs",
-	)
+	terminal := s.onTerminal("run", "--", "pulumi", "up", "--yes", "--skip-preview", "--expect-no-changes",
+		"--suppress-outputs")
 	s.must(terminal.Await("● live"))
 	s.release()
 	s.must(terminal.Await("✖ failed"))

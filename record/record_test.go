@@ -27,9 +27,7 @@ func TestRelayNeverWaitsForTheTerminal(t *testing.T) {
 func TestRelayAnswersForTheTerminalWhileHeld(t *testing.T) {
 	r := newRelay(io.Discard)
 	r.hold(true)
-	if answer, unseen := r.take(
-		[]byte("a\x1b[6nb"),
-	), r.close(); string(answer) != "\x1b[1;1R" ||
+	if answer, unseen := r.take([]byte("a\x1b[6nb")), r.close(); string(answer) != "\x1b[1;1R" ||
 		string(unseen) != "ab" {
 		t.Errorf("answered %q, and kept %q", answer, unseen)
 	}

@@ -69,10 +69,7 @@ func TestStagesOnATerminal(t *testing.T) {
 func TestAProcessApartBorrowsTheTerminal(t *testing.T) {
 	const inner = "RECORD_TEST_ON_A_TERMINAL"
 	if os.Getenv(inner) != "" {
-		s := newSession(
-			t,
-			staged(`stty -echo < /dev/tty; printf 'Password: ' > /dev/tty; read -r n < /dev/tty; exit $n`),
-		)
+		s := newSession(t, staged(`stty -echo < /dev/tty; printf 'Password: ' > /dev/tty; read -r n < /dev/tty; exit $n`))
 		status, err := s.Run(record.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
 		fmt.Println("\nstatus plus one:", status+1, err)
 		return

@@ -147,10 +147,8 @@ func TestRecordingsInPieces(t *testing.T) {
 		}
 		text = append(text, recording...)
 	}
-	diff := cmp.Diff(
-		describeAll(whole(string(text), true), describe),
-		describeAll(inPieces(string(text), rand.New(rand.NewPCG(1, 1))), describe),
-	)
+	diff := cmp.Diff(describeAll(whole(string(text), true), describe),
+		describeAll(inPieces(string(text), rand.New(rand.NewPCG(1, 1))), describe))
 	if diff != "" {
 		t.Error(diff)
 	}

@@ -130,10 +130,7 @@ func (s *Service) getPreviews(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		version = s.stack.Version + 1
 	}
-	previews := slices.DeleteFunc(
-		slices.Clone(s.runs),
-		func(p *run) bool { return !p.isPreview || p.Version != version },
-	)
+	previews := slices.DeleteFunc(slices.Clone(s.runs), func(p *run) bool { return !p.isPreview || p.Version != version })
 	if r.FormValue("asc") == "false" {
 		slices.Reverse(previews)
 	}

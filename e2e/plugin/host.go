@@ -51,10 +51,8 @@ func (h *host) Run(ctx context.Context, request *rpc.RunRequest) (*rpc.RunRespon
 		return nil, err
 	}
 	r := run{monitor: rpc.NewResourceMonitorClient(connection), registered: map[string]*registration{}}
-	stack, err := r.monitor.RegisterResource(
-		ctx,
-		&rpc.RegisterResourceRequest{Type: "pulumi:pulumi:Stack", Name: request.Project + "-" + request.Stack},
-	)
+	stack, err := r.monitor.RegisterResource(ctx,
+		&rpc.RegisterResourceRequest{Type: "pulumi:pulumi:Stack", Name: request.Project + "-" + request.Stack})
 	if err != nil {
 		return &rpc.RunResponse{Bail: true}, nil //nolint:nilerr // The engine has reported it.
 	}

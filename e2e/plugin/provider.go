@@ -97,10 +97,8 @@ func (p *provider) work(ctx context.Context, name, urn string) error {
 	pause := resource.Delay / time.Duration(len(resource.Statuses)+1)
 	for _, status := range resource.Statuses {
 		time.Sleep(pause)
-		_, err := p.engine.Log(
-			ctx,
-			&rpc.LogRequest{Severity: rpc.LogSeverity_INFO, Message: status, Urn: urn, Ephemeral: true},
-		)
+		_, err := p.engine.Log(ctx,
+			&rpc.LogRequest{Severity: rpc.LogSeverity_INFO, Message: status, Urn: urn, Ephemeral: true})
 		if err != nil {
 			return err
 		}

@@ -139,8 +139,6 @@ func breakDatabase(p *program.Program) {
 	change("thumbnailer", "memory", "512", 3.5)
 	change("cache", "nodes", "3", 5)
 	change("api-checkout", "image", "checkout:42", 1)
-	p.Resources = append(
-		p.Resources,
-		program.Resource{Name: "db-alarm", Type: "cloud:monitor:Alarm", Parent: "db", Inputs: inputs{"db": "@db-primary"}},
-	)
+	p.Resources = append(p.Resources,
+		program.Resource{Name: "db-alarm", Type: "cloud:monitor:Alarm", Parent: "db", Inputs: inputs{"db": "@db-primary"}})
 }

@@ -50,14 +50,9 @@ func (w Workload) state(i int, after, inEvent bool, extra string) string {
 	if inEvent {
 		inputs = strings.Replace(inputs, ciphertext, "[secret]", 1)
 	}
-	fmt.Fprintf(
-		&s,
+	fmt.Fprintf(&s,
 		`,"inputs":{%s},"outputs":{"arn":"arn:cloud:eu-west-1:123456789012:%s","state":"available",%s},"parent":%q`,
-		inputs,
-		r.name,
-		inputs,
-		w.urn(r.parent, after),
-	)
+		inputs, r.name, inputs, w.urn(r.parent, after))
 	if !r.component {
 		fmt.Fprintf(&s, `,"provider":"%s::id-1"`, w.urn(1, false))
 	}
@@ -69,12 +64,8 @@ func (w Workload) state(i int, after, inEvent bool, extra string) string {
 		for k, need := range r.needs {
 			needs[k] = `"` + w.urn(need, after) + `"`
 		}
-		fmt.Fprintf(
-			&s,
-			`,"dependencies":[%s],"propertyDependencies":{"name":[],"network":[%s]}`,
-			strings.Join(needs, ","),
-			needs[0],
-		)
+		fmt.Fprintf(&s, `,"dependencies":[%s],"propertyDependencies":{"name":[],"network":[%s]}`,
+			strings.Join(needs, ","), needs[0])
 	}
 	if old := w.urn(i, false); after && old != w.urn(i, true) {
 		fmt.Fprintf(&s, `,"aliases":[%q]`, old)
@@ -85,18 +76,12 @@ func (w Workload) state(i int, after, inEvent bool, extra string) string {
 // properties has the mix of short keys, lists, nesting and embedded JSON that cloud resources have.
 func properties(r resource, i, version int) string {
 	var s strings.Builder
-	fmt.Fprintf(
-		&s,
+	fmt.Fprintf(&s,
 		`"name":%q,"revision":%d,"enabled":true,"memorySize":512,"timeout":30.5,"network":"net-%08x","region":"eu-west-1",`,
-		r.name,
-		version,
-		i*7919,
-	)
-	fmt.Fprintf(
-		&s,
+		r.name, version, i*7919)
+	fmt.Fprintf(&s,
 		`"policy":"{\"Version\":\"2012-10-17\",\"Statement\":[{\"Effect\":\"Allow\",\"Action\":[\"storage:Get\",\"storage:Put\"],\"Resource\":\"%s/*\"}]}",`,
-		r.name,
-	)
+		r.name)
 	if i%20 == 0 {
 		s.WriteString(
 			`"password":{"4dabf18193072939515e22adb298388d":"1b47061264138c4ac30d75fd1eb44270","ciphertext":"` + ciphertext + `"},`,
@@ -106,13 +91,8 @@ func properties(r resource, i, version int) string {
 		`"description":"Serves one tenant of the shop. It is managed by Pulumi, so a change that is made by hand will be undone.","rules":[`,
 	)
 	for rule := range 4 {
-		fmt.Fprintf(
-			&s,
-			`{"protocol":"tcp","fromPort":%d,"toPort":%d,"cidrBlocks":["10.%d.0.0/16"],"self":false},`,
-			8000+rule,
-			8100+rule,
-			i%250,
-		)
+		fmt.Fprintf(&s, `{"protocol":"tcp","fromPort":%d,"toPort":%d,"cidrBlocks":["10.%d.0.0/16"],"self":false},`,
+			8000+rule, 8100+rule, i%250)
 	}
 	s.WriteString(`null],"tags":{`)
 	for _, tag := range []string{"team", "service", "environment", "cost-centre", "owner", "managed-by", "tier", "repository"} {

@@ -84,14 +84,8 @@ func (w Workload) journal(out *bufio.Writer) {
 			if sequence++; gaps > 0 {
 				sequence, gaps = sequence+1, gaps-1
 			}
-			_, _ = fmt.Fprintf(
-				out,
-				`{"version":1,"kind":%d,"sequenceID":%d,"operationID":%d,%s}`+"\n",
-				kind,
-				sequence,
-				s.id+epoch*100,
-				rest,
-			)
+			_, _ = fmt.Fprintf(out, `{"version":1,"kind":%d,"sequenceID":%d,"operationID":%d,%s}`+"\n", kind, sequence,
+				s.id+epoch*100, rest)
 		}
 		w.run(func(s step) { entry(0, s, w.journalBegin(s)) }, func(s step) {
 			state := `"state":` + w.state(s.index, true, false, "")
@@ -151,12 +145,6 @@ func (w Workload) stepEvent(s step) string {
 	if s.cleanup && r.action == replace {
 		op = "delete-replaced"
 	}
-	return fmt.Sprintf(
-		`{"metadata":{"op":%q,"urn":%q,"type":%q,"old":%s,"new":%s,"logical":true,"provider":""}}`,
-		op,
-		w.urn(s.index, true),
-		r.typ,
-		before,
-		after,
-	)
+	return fmt.Sprintf(`{"metadata":{"op":%q,"urn":%q,"type":%q,"old":%s,"new":%s,"logical":true,"provider":""}}`, op,
+		w.urn(s.index, true), r.typ, before, after)
 }

@@ -37,10 +37,8 @@ func Generate(random *rand.Rand, firstID int) Run {
 		base = append(base, old)
 		switch random.IntN(8) {
 		case 0:
-			steps = append(
-				steps,
-				step{"updating " + next, next + " remove" + at, "update old=" + name + " new=" + name, random.IntN(3) == 0},
-			)
+			steps = append(steps,
+				step{"updating " + next, next + " remove" + at, "update old=" + name + " new=" + name, random.IntN(3) == 0})
 		case 1:
 			steps = append(
 				steps,
@@ -51,15 +49,11 @@ func Generate(random *rand.Rand, firstID int) Run {
 					false,
 				},
 			)
-			deletes = append(
-				deletes,
-				step{"deleting " + old + ",delete", "remove" + at, "delete-replaced old=" + name + ",delete", false},
-			)
+			deletes = append(deletes,
+				step{"deleting " + old + ",delete", "remove" + at, "delete-replaced old=" + name + ",delete", false})
 		case 2:
-			steps = append(
-				steps,
-				step{"", "n" + next + ",alias=" + name + " remove" + at, "same old=" + name + " new=n" + name, false},
-			)
+			steps = append(steps,
+				step{"", "n" + next + ",alias=" + name + " remove" + at, "same old=" + name + " new=n" + name, false})
 		case 3:
 			deletes = append(deletes, step{"deleting " + old, "remove" + at, "delete old=" + name, random.IntN(4) == 0})
 		case 4:

@@ -135,10 +135,8 @@ func TestUpdateAfterARunningPreviewIsAwaited(t *testing.T) {
 	b := newBench(t)
 	earlier := read(b.directory, "update")
 	b.answer("update", earlier, earlier, strings.Replace(earlier, "u1", "u2", 1))
-	running := fmt.Sprintf(
-		`{"updates":[{"updateID":"p","info":{"result":"in-progress","startTime":%d}}]}`,
-		time.Now().Unix(),
-	)
+	running := fmt.Sprintf(`{"updates":[{"updateID":"p","info":{"result":"in-progress","startTime":%d}}]}`,
+		time.Now().Unix())
 	b.answer("previews", running, `{"updates":[]}`)
 	if recording := b.attach(); !strings.Contains(recording, `"update":"u2"`) {
 		t.Errorf("it recorded:\n%s", recording)

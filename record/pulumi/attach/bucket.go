@@ -76,16 +76,7 @@ func (u *bucketUpdate) lastFinished(ctx context.Context) (account, error) {
 		Environment        map[string]string
 		ResourceChanges    map[string]int32
 	}
-	err := u.ask(
-		ctx,
-		&history,
-		"stack",
-		"history",
-		"--json",
-		"--show-secrets=false",
-		"--page-size=1",
-		"--stack="+u.name,
-	)
+	err := u.ask(ctx, &history, "stack", "history", "--json", "--show-secrets=false", "--page-size=1", "--stack="+u.name)
 	if err != nil || len(history) == 0 {
 		return account{}, err
 	}
