@@ -85,6 +85,34 @@ func TestHistoryOfABlockHasEachInstance(t *testing.T) {
 	stacktail("history", "search[1]").want(t, 1)
 }
 
+func TestASecretThatTheApplyMakesIsNotRecorded(t *testing.T) {
+	const (
+		shown = `{"format_version":"1.2","terraform_version":"1.11.5",`
+		line  = `{"@level":"info","@module":"tofu.ui","@timestamp":"2027-01-04T10:00:00Z",`
+		hook  = `"hook":{"resource":{"addr":"terraform_data.token"},"action":"create"`
+	)
+	useTofuStandIn(t)
+	t.Setenv("STATUS", "1")
+	t.Setenv("RECORDING", write(t, "printed.jsonl", strings.Join([]string{
+		shown + `"configuration":{},"resource_changes":[{"address":"terraform_data.token","type":"terraform_data",` +
+			`"change":{"actions":["create"],"after":{},"after_unknown":{"input":true},"after_sensitive":{"input":true}}}]}`,
+		line + `"type":"version","tofu":"1.11.5","ui":"1.2"}`,
+		line + `"type":"apply_start",` + hook + `}}`,
+		line + `"type":"provision_progress",` + hook + `,"output":"using CANARY-made-late"}}`,
+		line + `"type":"apply_errored",` + hook + `}}`,
+		line + `"type":"diagnostic","diagnostic":{"severity":"error","summary":"CANARY-made-late was refused",` +
+			`"address":"terraform_data.token"}}`,
+		shown + `"values":{"root_module":{"resources":[{"address":"terraform_data.token","tainted":true,` +
+			`"values":{"id":"1","input":"CANARY-made-late"},"sensitive_values":{"input":true}}]}}}`,
+	}, "\n")+"\n"))
+	stacktail("record", "--", tofuStandIn, "apply", "-auto-approve").want(t, 1)
+	path, _ := newestListing(t)
+	if text := read(t, path); strings.Contains(text, "CANARY") {
+		t.Errorf("the recording has the secret:\n%s", text)
+	}
+	stacktail("report", path).want(t, 0, "[secret] was refused", "using [secret]", "not incomplete-recording")
+}
+
 func TestTofuRunsUntouched(t *testing.T) {
 	reasons := map[string]string{"cloud": "cloud backend", "remote": "remote backend", "s3": "flag -new"}
 	for backend, why := range reasons {
