@@ -233,7 +233,7 @@ func (r postMortem) listFindings(findings []*replay.Finding) {
 
 func (r postMortem) otherFindings() {
 	others := r.findingsThat(func(f *replay.Finding) bool {
-		return f.Severity > entry.Info && !f.IsFailure() && !isPending(f)
+		return f.Code == replay.UnusedInput || f.Severity > entry.Info && !f.IsFailure() && !isPending(f)
 	})
 	if len(others) > 0 {
 		r.section("Findings")

@@ -42,6 +42,8 @@ type Format struct {
 	OmitsStateEdits bool
 	// RevisedLater is true if what follows in the input nearly always changes how it has to be replayed.
 	RevisedLater bool
+	// LacksProgramOutput is true if every message that names no resource is the engine's own.
+	LacksProgramOutput bool
 	// StateOmitsPending is true if the engine's states do not say what was left half done.
 	StateOmitsPending bool
 }

@@ -46,6 +46,7 @@ func newEngine(id, title, program string) *Engine {
 	e.streamFormat = entry.Format{
 		Name: "stream", Engine: e, Narrated: true, ChangesStatus: changesStatus, RevisedLater: true,
 		StatesItsPlan: true, EndsWithoutSummary: true, OmitsStateEdits: true, StateOmitsPending: true,
+		LacksProgramOutput: true,
 	}
 	return e
 }

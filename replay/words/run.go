@@ -20,6 +20,8 @@ func Title(p *replay.Epoch) string {
 		return terms.Preview
 	case p.Header != nil && p.Header.Command != terms.UpdateCommand:
 		return cmp.Or(p.Header.Command, terms.Update)
+	case p.Command != "":
+		return p.Command
 	case p.Header == nil && p.Format.StatesItsPlan && !p.HasOperations():
 		return "run" // Until it does something, a preview and an update look alike.
 	case p.Header != nil || p.Format.Narrated:
