@@ -175,8 +175,8 @@ func stepEvent(kind string, words []string) string {
 		case "old", "new":
 			states += fmt.Sprintf(`,%q:%s`, key, resource(value))
 			name, _, _ = strings.Cut(value, ",")
-		case "keys":
-			states += `,"keys":[` + quote(value) + `]`
+		case "keys", "diffs":
+			states += `,` + quote(key) + `:[` + quote(value) + `]`
 		}
 	}
 	return fmt.Sprintf(`%s:{"planning":%t,"awaited":%t,"metadata":{"op":%s,"urn":%s%s}}`,

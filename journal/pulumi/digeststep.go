@@ -15,6 +15,7 @@ type wireDigestStep struct {
 	Old            *wireResource       `json:"oldState"`
 	New            *wireResource       `json:"newState"`
 	ReplaceReasons []string            `json:"replaceReasons"`
+	DiffReasons    []string            `json:"diffReasons"`
 	DetailedDiff   map[string]wireDiff `json:"detailedDiff"`
 }
 
@@ -62,7 +63,7 @@ func (c *reader) digestEntry(w *wireDigestStep, op string, raw entry.Raw) *entry
 	if e.Op == entry.Refresh {
 		e.State = cmp.Or(e.State, e.Old) // It lists a refresh as it begins, which says nothing of the outcome.
 	}
-	arrangeStates(e, w.URN, len(w.DetailedDiff) > 0)
+	arrangeStates(e, w.URN, len(w.DetailedDiff) > 0 || len(w.DiffReasons) > 0)
 	e.SetSucceeded()
 	return e
 }

@@ -25,6 +25,7 @@ type wireStep struct {
 		Old          *wireResource       `json:"old"`
 		New          *wireResource       `json:"new"`
 		Keys         []string            `json:"keys"`
+		Diffs        []string            `json:"diffs"`
 		DetailedDiff map[string]wireDiff `json:"detailedDiff"`
 	} `json:"metadata"`
 }
@@ -127,7 +128,8 @@ func (c *reader) eventStep(w *wireEvent, e *entry.Entry) error {
 		// Trimmed logs name the resource and leave out its states.
 		e.State = c.eventResource(&wireResource{URN: m.URN, Type: m.Type, Custom: m.Type != stackType}, entry.Raw{})
 	}
-	arrangeStates(e, m.URN, len(m.DetailedDiff) > 0)
+	// Not every provider gives a detailed diff.
+	arrangeStates(e, m.URN, len(m.DetailedDiff) > 0 || len(m.Diffs) > 0)
 	setEffect(w, e)
 	return nil
 }
