@@ -110,7 +110,7 @@ func TestASecretThatTheApplyMakesIsNotRecorded(t *testing.T) {
 	if text := read(t, path); strings.Contains(text, "CANARY") {
 		t.Errorf("the recording has the secret:\n%s", text)
 	}
-	stacktail("report", path).want(t, 0, "[secret] was refused", "using [secret]", "not incomplete-recording")
+	stacktail("report", path).want(t, 0, "[secret] was refused", "held back until", "using [secret]", "not incomplete-recording")
 }
 
 func TestTofuRunsUntouched(t *testing.T) {

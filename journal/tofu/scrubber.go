@@ -206,6 +206,14 @@ func (s *Scrubber) MustWait(lineType string) bool {
 	}
 }
 
+// WithOutput returns the record of a provisioner's line, which [Scrubber.Line] has taken, with another text.
+func WithOutput(text []byte, output string) []byte {
+	line, _ := parseLine(text)
+	line.Message, line.Hook.ID, line.Hook.Output = "", "", output
+	record, _ := json.MarshalWithOption(line, json.DisableHTMLEscape())
+	return record
+}
+
 func (s *Scrubber) shownID(line *wireLine) string {
 	if shown, ok := s.shownIDs[line.Hook.ID]; ok {
 		return shown

@@ -36,11 +36,13 @@ type tap struct {
 	lastErrors string
 	// waiting holds the lines that cannot be scrubbed until the final state has been read.
 	waiting [][]byte
+	// isHeldBack has the addresses whose provisioners wrote some of them.
+	isHeldBack map[string]bool
 }
 
 func (j *job) startTap(stream, others string) *tap {
 	ctx, stop := context.WithCancel(context.Background())
-	t := &tap{job: j, stream: stream, stop: stop}
+	t := &tap{job: j, stream: stream, stop: stop, isHeldBack: map[string]bool{}}
 	t.readers.Go(func() { t.follow(watch.Follow(ctx, stream, watch.Options{Idle: t.rest}), t.takeLine) })
 	t.readers.Go(func() { t.follow(watch.Follow(ctx, others, watch.Options{}), t.takeError) })
 	return t
@@ -95,7 +97,7 @@ func (t *tap) takeLine(text []byte) {
 	l := readLine(text, scrubbed)
 	t.recording.Arrival(l.Time)
 	if t.hasBegun && t.scrubber.MustWait(l.Type) {
-		t.waiting = append(t.waiting, text)
+		t.holdBack(text, l)
 	} else {
 		t.write(scrubbed)
 	}
@@ -108,6 +110,15 @@ func (t *tap) takeLine(text []byte) {
 	}
 	if holdsState {
 		t.keepState(text)
+	}
+}
+
+// holdBack keeps a line for later. The first of a provisioner leaves a line that says so.
+func (t *tap) holdBack(text []byte, l *line) {
+	t.waiting = append(t.waiting, text)
+	if l.Hook != nil && !t.isHeldBack[l.Hook.Resource.Address] {
+		t.isHeldBack[l.Hook.Resource.Address] = true
+		t.write(tofu.WithOutput(text, "(its output is held back until the apply ends, as it may hold a sensitive value)"))
 	}
 }
 
