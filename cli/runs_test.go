@@ -176,6 +176,21 @@ func TestCompare(t *testing.T) {
 	stacktail("compare", before, recording).want(t, 0, "Steps with another outcome", "db-primary")
 }
 
+func TestCompareTellsLongNamesApartAndListsWhatNeverStarted(t *testing.T) {
+	const ending = "-production-eu-west-1-dead-letter-queue"
+	const acme, globex = "acme" + ending, "globex" + ending
+	s := newStore(t)
+	s.add(scripted{daysAgo: 2, script: `0 @0 pre create new=web planning
+		1 @0 summary succeeded planning
+		2 @0 end
+		0 @1 prelude
+		1 @2 pre create new=db
+		2 @3 summary failed`})
+	s.add(scripted{daysAgo: 1, script: steps("1 create new=web", "5 create new="+acme, "5 create new="+globex)})
+	stacktail("compare").want(t, 0, "never started", acme, globex)
+	stacktail("list").want(t, 0, "!1")
+}
+
 func TestFailOn(t *testing.T) {
 	planned := func(lines ...string) string {
 		text := "export a b\n"

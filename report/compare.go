@@ -29,7 +29,7 @@ func Comparison(w io.Writer, runs *analysis.Comparison, names [2]string) error {
 		p.line()
 		p.line(c.verdict())
 	}
-	c.table(p, "Steps with another outcome", c.pairsWhere(c.OutcomeDiffers), c.outcome)
+	c.outcomes(p)
 	isUnmatched := func(pair analysis.Pair) bool { return pair[0] == nil || pair[1] == nil }
 	if !c.isTimed() || c.Runs[0].Epoch.Preview && c.Runs[1].Epoch.Preview {
 		c.table(p, "Steps of only one run", c.pairsWhere(isUnmatched), c.outcome)
@@ -43,6 +43,28 @@ func Comparison(w io.Writer, runs *analysis.Comparison, names [2]string) error {
 		p.line(plain.Count(alike, "step", "steps"), " took about as long in both.")
 	}
 	return p.Flush()
+}
+
+// outcomes lists the steps that ended differently, or that one run took and the other never started.
+func (c comparison) outcomes(p page) {
+	var neverStarted [2]map[string]bool
+	for side, run := range c.Runs {
+		neverStarted[side] = map[string]bool{}
+		for _, node := range run.Overview().With(replay.NotStarted) {
+			neverStarted[side][node.URN(run.Position)] = run.Closed()
+		}
+	}
+	wasLeft := func(pair analysis.Pair, side int) bool {
+		op, m := c.subject(pair)
+		return pair[side] == nil && neverStarted[side][op.Node.URN(m.Position)]
+	}
+	differs := func(pair analysis.Pair) bool { return c.OutcomeDiffers(pair) || wasLeft(pair, 0) || wasLeft(pair, 1) }
+	c.table(p, "Steps with another outcome", c.pairsWhere(differs), func(pair analysis.Pair, side int) string {
+		if wasLeft(pair, side) {
+			return "never started"
+		}
+		return c.outcome(pair, side)
+	})
 }
 
 func (c comparison) pairsWhere(wanted func(analysis.Pair) bool) []analysis.Pair {
@@ -94,7 +116,7 @@ func (c comparison) table(
 		op, m := c.subject(pair)
 		return op.Node.Name(m.Position)
 	})
-	names.keepEnds(widestName)
+	names.keepEndsIfDistinct(widestName)
 	columns := []*column{
 		names,
 		newColumn("STEP", shown, func(pair analysis.Pair) string { return stepOf(cmp.Or(pair[1], pair[0])) }),

@@ -36,6 +36,8 @@ type Run struct {
 	Counts  Counts    `json:"counts"`
 	// NotRecreated counts the resources that it deleted and did not make again.
 	NotRecreated int `json:"notRecreated"`
+	// Interrupted counts those that have an operation left pending.
+	Interrupted int `json:"interrupted"`
 	// Changes are the counts in words, without what stayed as it was.
 	Changes string `json:"changes"`
 	// Error is the first one, masked and on one line.
@@ -109,6 +111,16 @@ func (c *column) keepEnds(width int) {
 	}
 }
 
+// keepEndsIfDistinct leaves a column as it is if narrowing it would make two of its cells alike.
+func (c *column) keepEndsIfDistinct(width int) {
+	distinct := func(cells []string) int { return len(slices.Compact(slices.Sorted(slices.Values(cells)))) }
+	narrowed := column{slices.Clone(c.cells), c.width}
+	narrowed.keepEnds(width)
+	if distinct(narrowed.cells) == distinct(c.cells) {
+		*c = narrowed
+	}
+}
+
 func briefDate(t, now time.Time) string {
 	const year = 365 * 24 * time.Hour
 	if age := now.Sub(t); age > year*11/12 || age < -year/12 {
@@ -124,7 +136,7 @@ func marks(r *Run) string {
 		replay.Failed: c.Failed, replay.Deleted: c.Deleted + r.NotRecreated,
 		replay.Retained: c.Retained, replay.Replaced: c.Replaced,
 		replay.Created: c.Created, replay.Gone: c.Gone, replay.Imported: c.Imported, replay.Updated: c.Updated,
-		replay.Renamed: c.Renamed, replay.Drifted: c.Drifted,
+		replay.Renamed: c.Renamed, replay.Drifted: c.Drifted, replay.Interrupted: r.Interrupted,
 	}
 	var parts []string
 	for _, status := range replay.Statuses() {

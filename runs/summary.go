@@ -94,8 +94,8 @@ func summarise(m replay.Moment, listing Listing) report.Run {
 		ID: ID(listing.Path), File: listing.Path, Engine: m.Epoch.Terms().ID, Stack: cmp.Or(m.Stack(), listing.Stack),
 		Command: listing.Command, Kind: words.Title(m.Epoch), Started: time.UnixMilli(listing.Started),
 		Seconds: float64(m.Elapsed(time.Time{})) / 1000, Result: report.CutOff, Counts: report.CountsOf(o),
-		NotRecreated: o.Count(replay.NotRecreated),
-		Changes:      changesInWords(o), Error: firstError(m), Commit: listing.Commit, Branch: listing.Branch,
+		NotRecreated: o.Count(replay.NotRecreated), Interrupted: o.Count(replay.Interrupted),
+		Changes: changesInWords(o), Error: firstError(m), Commit: listing.Commit, Branch: listing.Branch,
 	}
 	if exit := listing.Exit; exit != nil {
 		run.Result = cmp.Or(string(m.Result()), string(exit.Result), "ended")
