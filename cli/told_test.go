@@ -57,6 +57,36 @@ func TestOutcomesAreToldRightly(t *testing.T) {
 			says("check", 1, "error not-recreated", "app"),
 			says("report", 0, "deleted, not recreated", "not Never started"),
 		}},
+		"an outage while the rest goes on": {`
+			export db app,needs=db queue
+			0 @0 pre update old=queue new=queue
+			1 @0 pre delete-replaced old=db,pendingReplacement
+			2 @1 done delete-replaced old=db,pendingReplacement
+			3 @1 pre create-replacement old=db,pendingReplacement new=db
+			4 @2 failed create-replacement old=db,pendingReplacement new=db
+			5 @9 done update old=queue new=queue
+			6 @9 summary failed
+			7 @9 end`, []toldAnswer{
+			says("show --at 4", 0, "1 deleted and not recreated", "not awaiting replacement"),
+			says("check", 1, "error not-recreated", "2 errors"),
+		}},
+		"drift that a provider names without a detailed diff": {`
+			export web
+			0 @0 pre refresh old=web new=web planning
+			1 @0 done refresh old=web new=web diffs=replicas planning
+			2 @0 pre update old=web new=web diffs=replicas planning
+			3 @0 done update old=web new=web diffs=replicas planning
+			4 @0 summary succeeded planning`, []toldAnswer{
+			says("check --fail-on drift", 1, "fail-on-drift", "web"), says("report", 0, "1 to be updated, 1 drifted"),
+		}},
+		"a run that gave up before its first step": {updateHeader + "0 @0 end" + exitLine(1, "failed"), []toldAnswer{
+			says("check", 1, "operation-failed", "not incomplete-recording"),
+		}},
+		"a run that was killed": {updateHeader + `0 @0 prelude
+			1 @0 pre create new=db
+			| {"stacktailExit":{"status":137,"result":"failed","ended":1800000040000}}`, []toldAnswer{
+			says("report", 0, "failed after 40s"),
+		}},
 		"a preview that deletes first": {`
 			export db app,needs=db
 			0 @0 pre delete-replaced old=db,pendingReplacement planning
@@ -292,6 +322,11 @@ func TestADigestShowsWhatItsStepsOnlyImply(t *testing.T) {
 		step("replace", "db", `,"pendingReplacement":true`), step("replace", "firewall", `,"delete":true`))
 	stacktail("report", preview).want(t, 0, "2 to be replaced", "Replace, deletes first (1)", "for `zone`")
 	stacktail("check", "--fail-on", "replace", preview).want(t, 1, "db", "firewall")
+
+	user := strings.Replace(step("update", "app", ""), `"t"},"replaceReasons"`,
+		fmt.Sprintf(`"t","dependencies":[%q]},"replaceReasons"`, journaltest.URN("db")), 1)
+	stacktail("report", digest(`"replace":1,"update":1`, step("replace", "db", `,"pendingReplacement":true`), user)).
+		want(t, 0, "required by `app`")
 
 	refresh := digest(`"delete":1,"update":1`, step("refresh", "db", ""), step("delete", "queue", ""))
 	stacktail("check", "--fail-on", "drift", refresh).want(t, 1, "fail-on-drift", "1 resource as drifted")

@@ -171,7 +171,9 @@ func (j *judge) takeExit(exit *entry.Exit) {
 		p.result.set(j.now, cmp.Or(j.resultOf(exit), said))
 	}
 	// A command that failed before it began has no entries to lose.
-	endsEarly := !j.hasSummary && p.Format.Narrated && !p.Format.EndsWithoutSummary || p.applied == 0 && exit.Status == 0
+	gaveUp := p.hasEnd && !p.HasOperations() && exit.Status != 0
+	lacksSummary := !j.hasSummary && p.Format.Narrated && !p.Format.EndsWithoutSummary
+	endsEarly := lacksSummary && !gaveUp || p.applied == 0 && exit.Status == 0
 	if !j.incomplete && (exit.Lost != "" || endsEarly) {
 		j.incomplete = true
 		j.reporter.reportEarlyEnd(exit.Lost)
@@ -302,10 +304,10 @@ func (c *cursor) repeatsAMessage(printed string) bool {
 	})
 }
 
-// reportOutages finds what the run deleted in order to replace it, and did not make again.
+// reportOutages finds what the run deleted in order to replace it, and did not try to make again.
 func (j *judge) reportOutages() {
 	for _, node := range j.epoch.involved {
-		if deleted := node.work.deletedFirst; deleted != nil && !j.epoch.Preview {
+		if deleted := node.work.deletedFirst; deleted != nil && !j.epoch.Preview && !node.work.failedToRecreate() {
 			j.nodes.touch(node)
 			j.reporter.reportNotRecreated(deleted)
 		}

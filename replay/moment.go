@@ -97,8 +97,13 @@ func (m Moment) LatestMessage(op *Operation) string {
 // the present time, so that clocks move between entries; else pass the zero time.
 func (m Moment) Elapsed(now time.Time) Ticks {
 	elapsed := m.history.tick(m.Epoch, m.Position)
-	if m.Epoch.Timed && !now.IsZero() && !m.Closed() {
-		elapsed = max(elapsed, Ticks(now.UnixMilli()-m.history.steps[m.Epoch.Start].Clock))
+	p, started := m.Epoch, m.history.steps[m.Epoch.Start].Clock
+	switch {
+	case !p.Timed:
+	case !m.Closed() && !now.IsZero():
+		elapsed = max(elapsed, Ticks(now.UnixMilli()-started))
+	case m.Closed() && p.Exit != nil && !p.hasEnd && p.Resolution() == 0:
+		elapsed = max(elapsed, Ticks(min(p.Exit.Ended, entry.LatestTime)-started)) // It was killed, and worked until then.
 	}
 	return elapsed
 }

@@ -83,6 +83,9 @@ func (or *operator) fail(op *Operation, fallback string) {
 		work.failure, work.complaints = op, nil
 	}
 	or.reporter.reportFailure(op, message, or.now)
+	if op.Node != nil && or.nodes.work(op.Node).failedToRecreate() {
+		or.reporter.reportNotRecreated(or.nodes.work(op.Node).deletedFirst)
+	}
 }
 
 // complain takes the current entry, which is an error or a warning about a node.

@@ -80,7 +80,7 @@ func (o *Overview) has(s Standing, status Status) bool {
 	case OldCopy:
 		return s.flags&hasOldCopy != 0
 	case NotRecreated:
-		return s.Status == NotRecreated || s.flags&deletedFirst != 0 && o.Closed() && !o.Epoch.Preview
+		return s.Status == NotRecreated || s.flags&deletedFirst != 0 && (o.Closed() || s.Status == Failed) && !o.Epoch.Preview
 	default:
 		return s.Status == status
 	}

@@ -81,7 +81,7 @@ func (rp *reporter) reportNotRecreated(deleted *Operation) {
 			f.What += ", and is required by " + rp.nameUsers(users)
 		}
 	}
-	rp.advise(&f, "It does not exist now, because the run stopped before it made the replacement.",
+	rp.advise(&f, "It does not exist now, because the run did not make its replacement.",
 		entry.Problem{Kind: entry.Unfinished})
 	rp.add(f, foldNever, "")
 }

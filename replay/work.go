@@ -56,6 +56,11 @@ func (w *work) begins(op *Operation) {
 	})
 }
 
+// failedToRecreate reports an outage that is certain before the run ends, since no engine tries a create twice.
+func (w *work) failedToRecreate() bool {
+	return w.deletedFirst != nil && w.failure != nil && w.failure.creates() && !w.epoch.Preview
+}
+
 func (w *work) countOnce(status Status, node *Node, at Position) {
 	if w.counted&(1<<status) == 0 {
 		w.counted |= 1 << status

@@ -87,5 +87,5 @@ func (r postMortem) describe(c analysis.Change) string {
 }
 
 func (r postMortem) endangered(c analysis.Change, most int) string {
-	return inline(analysis.Endangered(c, math.MaxInt), most, r.name)
+	return inline(analysis.Endangered(r.Moment, c, math.MaxInt), most, r.name)
 }

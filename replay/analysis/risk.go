@@ -128,16 +128,35 @@ func harmOf(op *replay.Operation) Harm {
 
 // Endangered lists, up to limit, the resources that required what a change
 // removes or replaces, as things stood just before its step.
-func Endangered(change Change, limit int) (users []*replay.Node) {
+func Endangered(m replay.Moment, change Change, limit int) (users []*replay.Node) {
 	op := cmp.Or(change.Removal, change.Operation)
 	if change.Effect == replay.Replaced && change.Harm != Outage {
 		op = change.Operation
 	}
 	if op.Subject() == nil {
-		return nil
+		return PlannedUsers(m, change.Node, limit)
 	}
 	for _, e := range op.Subject().RequiredBy(op.Begin-1, limit) {
 		users = append(users, e.Instance.Node)
 	}
 	return slices.Compact(users)
+}
+
+// PlannedUsers lists up to limit of the existing resources whose planned steps declare a dependency
+// on node. A preview without a base has no instances to ask.
+func PlannedUsers(m replay.Moment, node *replay.Node, limit int) (users []*replay.Node) {
+	exists := func(n *replay.Node) bool {
+		return slices.ContainsFunc(m.OperationsOf(n), func(op *replay.Operation) bool { return op.Before != nil })
+	}
+	if !exists(node) {
+		return nil
+	}
+	for _, user := range slices.Compact(slices.Clone(node.Dependents())) {
+		if needs, _ := user.Needs(m.Position); exists(user) && slices.Contains(needs, node) {
+			if users = append(users, user); len(users) == limit {
+				break
+			}
+		}
+	}
+	return users
 }

@@ -227,6 +227,8 @@ func ReplacementReason(m replay.Moment, node *replay.Node) string {
 // Instance says what an instance is to its node.
 func Instance(m replay.Moment, i *replay.Instance) string {
 	switch r := i.State(m.Position); {
+	case i.Born() > m.Position && isOver(m, i.Node):
+		return "never created"
 	case i.Born() > m.Position:
 		return "not created yet"
 	case r == nil:
@@ -235,6 +237,8 @@ func Instance(m replay.Moment, i *replay.Instance) string {
 		return oldWord(m) + ", awaiting delete"
 	case r.PendingReplacement && r.Retained:
 		return "retained, awaiting replacement"
+	case r.PendingReplacement && isOver(m, i.Node):
+		return Name(replay.NotRecreated)
 	case r.PendingReplacement:
 		return "deleted, awaiting replacement"
 	case hasSibling(m, i):
@@ -242,6 +246,12 @@ func Instance(m replay.Moment, i *replay.Instance) string {
 	default:
 		return "current"
 	}
+}
+
+// isOver reports whether a real run will do nothing more for a node.
+func isOver(m replay.Moment, node *replay.Node) bool {
+	hasFailed := func(op *replay.Operation) bool { return m.Outcome(op) == replay.Errored }
+	return !m.Epoch.Preview && m.Epoch.HasOperations() && (m.Closed() || slices.ContainsFunc(m.OperationsOf(node), hasFailed))
 }
 
 // oldWord is the adjective of the engine's name for an old copy: "old" or "deposed".

@@ -218,7 +218,7 @@ func (st story) replacement() {
 		st.say(themes.Muted, "  ", "A "+s.Epoch.Format.Name+" does not say which property forced the replacement.")
 	}
 	if change, ok := analysis.ChangeOf(s.Moment, st.node); ok && s.Epoch.Preview && change.Harm > analysis.Harmless {
-		users := analysis.Endangered(change, st.limit())
+		users := analysis.Endangered(s.Moment, change, st.limit())
 		st.searched("Required by", len(users), visits(s, users, st.Width))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stacktail/replay"
+	"stacktail/replay/analysis"
 	"stacktail/replay/words"
 	"stacktail/themes"
 	"stacktail/tui/draw"
@@ -39,6 +40,8 @@ func (Requires) Compose(s *scene.Scene, c *Content) {
 		c.captioned("would require", asOf(knowledge), len(needs), visits(s, needs, c.Width))
 	default:
 		c.captioned("will wait for", asOf(knowledge), len(needs), visits(s, needs, c.Width))
+		users := analysis.PlannedUsers(s.Moment, node, c.top+measuredNames)
+		c.captioned("required by at least", "", len(users), visits(s, users, c.Width))
 	}
 	if knowledge == replay.NotKnown {
 		inferredRequirements(s, c, node)

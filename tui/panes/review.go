@@ -69,7 +69,7 @@ func (r *Review) Compose(s *scene.Scene, c *Content) {
 		c.blockList(len(destroyed), func(i int) *block {
 			change := destroyed[i]
 			key := usersKey{change, s.History().Last()}
-			users := r.users.Get(key, func() []*replay.Node { return analysis.Endangered(change, math.MaxInt) })
+			users := r.users.Get(key, func() []*replay.Node { return analysis.Endangered(s.Moment, change, math.MaxInt) })
 			return blockOf(changeTitle(s, change, c.Width), endangered(s, change.Node, users, c.Width))
 		})
 	}
