@@ -87,6 +87,9 @@ var webhookPaths = map[string]string{
 	"discord.com":      "/api/webhooks/",
 	"discordapp.com":   "/api/webhooks/",
 	"api.telegram.org": "/bot",
+
+	"events.pagerduty.com":    "/integration/",
+	"events.eu.pagerduty.com": "/integration/",
 }
 
 func inWebhook(s string, host word) strike {

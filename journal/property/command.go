@@ -12,7 +12,7 @@ func (g *guesser) afterSpace(w word) strike {
 		return afterUser(s, w.to+1)
 	case announcer == "-p" && (isAfter(s, w, " login") || isAfter(s, w, "sshpass")):
 		level = password
-	case announcer == "-a" && isAfter(s, w, "redis-cli"):
+	case announcer == "-a" && isAfter(s, w, "redis-cli"), announcer == "-P" && isAfter(s, w, "sqlcmd"):
 		level = password
 	case announcer[0] == '-':
 		level = suspectFlag(announcer)

@@ -72,6 +72,12 @@ var (
 	ordinaryAfter = setOf(`pull existing next page continuation pagination idempotency creation change lock sync
 		external sealed public checksum tls ca cert`)
 	ordinaryPasses = setOf("proxy first second render ssl by")
+	// credentialPhrases name a credential although neither of their words does.
+	credentialPhrases = map[[2]string]bool{
+		{"activation", "code"}: true,
+		{"honeycomb", "team"}:  true, // The header that holds Honeycomb's API key.
+		{"origin", "verify"}:   true, // The header by which an origin knows its CDN.
+	}
 )
 
 // keyWords holds the last words of a key. A key of more words than this is a sentence.
@@ -154,6 +160,8 @@ func suspect(key string, around suspicion) suspicion {
 	case meaning == passwordWord:
 		return password
 	case meaning == credentialWord, word == "connection" && last > 0 && strings.HasPrefix(k.fromEnd(last-1), "str"):
+		return named
+	case credentialPhrases[[2]string{previous, word}]:
 		return named
 	case (word == "secure" || word == "sensitive") && last > 0:
 		return named // secureValue, secureJsonData

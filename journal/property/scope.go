@@ -1,6 +1,7 @@
 package property
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -83,6 +84,8 @@ func (s scope) suspectMember(parent, item *Value) suspicion {
 		return hinted
 	case isPayloadKey(item.key) && suspectType(s.typeName) >= named:
 		return certain
+	case item.key == "certificate" && item.hasItems() && vaultCertificateType.MatchString(s.typeName):
+		return named // What is imported into a vault has the private key in it.
 	case isValueKey(item.key) || item.key == "result":
 		return max(level, suspectPair(parent, item), suspectType(s.typeName))
 	case item.key == "key" || item.key == "keyString" || item.key == "key_string":
@@ -91,6 +94,9 @@ func (s scope) suspectMember(parent, item *Value) suspicion {
 		return level
 	}
 }
+
+// vaultCertificateType matches azure:keyvault/certificate:Certificate and azurerm_key_vault_certificate.
+var vaultCertificateType = regexp.MustCompile(`(?i)key_?vault\S*certificate$`)
 
 // isPayloadKey is true of the members in which a stored secret, such as Vault's or Docker's, holds its values.
 func isPayloadKey(key string) bool {
@@ -110,10 +116,15 @@ func namesASecret(parent, item *Value) bool {
 	return slices.ContainsFunc(beside, func(key string) bool { return parent.member(key) != nil })
 }
 
-// suspectPair judges a value by the name beside it, or by a type that says that it is stored as a secret.
+// secrecyFlags are the keys, in lower case, of the booleans that declare the value beside them a secret.
+var secrecyFlags = setOf("secret issecret is_secret sensitive secured masked")
+
+// suspectPair judges a value by the name beside it, or by a type or a flag that says that it is stored as a secret.
 func suspectPair(parent, value *Value) (level suspicion) {
 	for _, other := range parent.first(mostFields) {
 		switch {
+		case other.source == "true" && secrecyFlags[strings.ToLower(other.key)]:
+			level = max(level, password)
 		case other == value || !other.is(text):
 		case isNameKey(other.key):
 			level = max(level, suspect(other.scalar(), unsuspected))
