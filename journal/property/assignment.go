@@ -106,6 +106,8 @@ func (g *guesser) inValue(a assignment, level suspicion) strike {
 		return strike{}
 	case isSpacedColon && (!g.isProperty || !beginsLine) && isErrorCode(given):
 		return strike{}
+	case isSpacedColon && isBrokenRule(lineBefore(s, a.key.from), given):
+		return strike{}
 	case isSpacedColon && endsQuotedName(s, a):
 		return value.ifHiddenBy(s, suspectInSentence(s, value, level, false))
 	case isBareColon && isSpaced && isVariableName(g.keyOf(a)) && !beginsLine:

@@ -64,6 +64,19 @@ func isErrorCode(s string) bool {
 	return slices.ContainsFunc(k.words[:], func(word string) bool { return errorWords[word] })
 }
 
+var (
+	// complaint matches the end of what comes before the key in "invalid password" or "weak master password".
+	complaint = regexp.MustCompile(`(?i)\b(?:invalid|bad|weak) (?:[a-z]+ )?$`)
+	// ruleName matches must-contain-uppercase and too_short, with any punctuation that ends a clause.
+	ruleName = regexp.MustCompile(`^(?:must|should|cannot|needs|requires|missing|too|not)(?:[-_](?:[a-z]+|\d+))+[.:]?$`)
+)
+
+// isBrokenRule reports whether what follows a key says why its value was refused. A complaint alone is not
+// enough, since it may go on to quote a passphrase, whose words are joined in the same way.
+func isBrokenRule(beforeKey, given string) bool {
+	return ruleName.MatchString(given) && complaint.MatchString(beforeKey)
+}
+
 // versionedName matches Orders.V2 and Shop/v1/OrderPlaced.
 var versionedName = regexp.MustCompile(`^(?:[A-Z]?[a-z]{2,})+(?:[._/-](?:(?:[A-Z]?[a-z]{2,})+|[Vv]\d\d?))+$`)
 
