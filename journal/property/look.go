@@ -13,6 +13,11 @@ var settings = setOf(`true false null nil none yes no on off enabled disabled en
 	empty missing invalid expired unset undefined unknown incorrect denied forbidden unauthorized failed error
 	string sensitive redacted eof seconds minutes hours days id service_role`)
 
+// sharedValue is the pattern of what a shared copy of a recording has in place of a value or an ID.
+const sharedValue = `\[(?:value|id) \d+]`
+
+var onlySharedValue = regexp.MustCompile(`^` + sharedValue + `$`)
+
 // reference matches what points to a credential, stands in for one, or is a measure or a date.
 var reference = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	`(?:arn|urn):\S*`,
@@ -23,6 +28,7 @@ var reference = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	`alias/\S+|@Microsoft\.KeyVault\(.*|(?:vault|ref\+\w+|secretref):\S+`,
 	`\$[A-Z_]+|\$\{.*}|\$\(.*\)|\{\{.*}}|%[sqvd]|<[\w -]+>|\*+|\[(?i:secret|hidden|redacted)]`,
 	`\((?:sensitive|known after).*`,
+	sharedValue,
 	`(?:var|local|data|module|each|process\.env|secrets|\$?request\.header)\.[\w.]+`,
 	`[a-z\d]+_[a-z\d_]+\.[a-z][\w-]*\.[a-z_]+|[a-z][a-z\d_.]+\((?:[{ ].*|[a-z_.]*\)?)`,
 	`\d{1,5}(?:ms|[smhd])|v?\d+(?:\.\d+)+|\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?`,
@@ -36,7 +42,7 @@ func (s suspicion) hides(value string) bool {
 	case s == unsuspected || value == "":
 		return false
 	case s == certain:
-		return true
+		return !onlySharedValue.MatchString(value)
 	case strings.HasPrefix(value, "ssh-rsa AAAA"), strings.HasPrefix(value, "ssh-ed25519 AAAA"):
 		return false // These are public keys.
 	case s == hinted && !looksGenerated(value):

@@ -113,7 +113,7 @@ func (r *Redactor) learn(value, mask string) {
 
 // commonValue matches what is longer than a word and still turns up everywhere.
 var commonValue = regexp.MustCompile(`^(?:(?:[a-z]{2,12}-){1,2}(?:north|south|east|west|central){1,2}-?\d[a-z]?|` +
-	`127\.0\.0\.1|0\.0\.0\.0(?:/0)?|\[secret]|\[hidden]|-----[A-Z ]+-----|apiVersion: \S+)$`)
+	`127\.0\.0\.1|0\.0\.0\.0(?:/0)?|\[secret]|\[hidden]|-----[A-Z ]+-----|apiVersion: \S+|` + sharedValue + `)$`)
 
 // isDistinctive reports whether a value is too long to be an ordinary word or number.
 func isDistinctive(value string) bool {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"stacktail/journal/internal/standin"
 	"stacktail/journal/property"
 )
 
@@ -132,5 +133,17 @@ func TestQuotesRuleOutOnlyWhatARedactorWouldNotFind(t *testing.T) {
 		if quotes.MayHold(value) != isFound {
 			t.Errorf("%q: a redactor finds the value: %t", message, isFound)
 		}
+	}
+}
+
+func TestTheStandInsOfASharedCopyAreNeitherHiddenNorLearned(t *testing.T) {
+	table := standin.NewTable(dialect, "token", nil)
+	shared := string(table.AppendProperties(nil, []byte(`{"password":"MADEUP-1","token":"MADEUP-2"}`), "db"))
+	options := property.Options{Redactor: new(property.Redactor)}
+	if options.Redactor.Learn(parse(`{"given":` + shared + `}`).Sensitive()) {
+		t.Errorf("learned from %s", shared)
+	}
+	if got := diff(`{}`, shared, options); strings.Contains(got, "[hidden]") {
+		t.Error(got)
 	}
 }
