@@ -87,9 +87,11 @@ func TestBrokenFormsAreMaskedWithoutHarm(t *testing.T) {
 		source := unmark.Replace(forms[random.IntN(len(forms))].marked)
 		return source[random.IntN(2)*random.IntN(len(source)):]
 	}
+	known := property.NewRedactor([]string{"user:pass"})
 	for range 20000 {
 		first, second := piece(), piece()
 		source := first[:random.IntN(len(first)+1)] + second[:random.IntN(len(second)+1)]
+		known.Redact(source) // It must not panic on a run of base64 that is cut short.
 		// What is left must be the source's own text, in its order.
 		rest := source
 		for kept := range strings.SplitSeq(property.MaskCredentials(source), "[hidden]") {

@@ -14,6 +14,11 @@ type Quotes struct{ runs [1 << quotesBits / 64]uint64 }
 
 // Add takes note of a message.
 func (q *Quotes) Add(message string) {
+	q.addRunsOf(message)
+	q.addRunsOf(toBareBase64.Replace(message))
+}
+
+func (q *Quotes) addRunsOf(message string) {
 	for at := 0; at+shortestKnown <= len(message); at++ {
 		word, bit := prefixOf(message[at:]).bitAmong(quotesBits)
 		q.runs[word] |= bit
@@ -22,7 +27,13 @@ func (q *Quotes) Add(message string) {
 
 // MayHold is false only if a [Redactor] that knew the value would find it in none of the messages.
 func (q *Quotes) MayHold(value string) bool {
-	return isDistinctive(strings.TrimSpace(value)) && slices.ContainsFunc(spellings(value), q.hasEachRunOf)
+	return isDistinctive(strings.TrimSpace(value)) && (slices.ContainsFunc(spellings(value), q.mayHoldSpelling) ||
+		slices.ContainsFunc(encodedSpellings(value), q.hasEachRunOf))
+}
+
+func (q *Quotes) mayHoldSpelling(spelling string) bool {
+	cores := encodedCores(spelling)
+	return q.hasEachRunOf(spelling) || slices.ContainsFunc(cores[:], q.hasEachRunOf)
 }
 
 func (q *Quotes) hasEachRunOf(text string) bool {

@@ -1,7 +1,6 @@
 package property
 
 import (
-	"encoding/base64"
 	"net/url"
 	"regexp"
 	"slices"
@@ -17,7 +16,7 @@ const (
 )
 
 // filterBits is the logarithm of the size of a Redactor's filter.
-const filterBits = 21
+const filterBits = 22
 
 // Redactor masks known values inside other text: secrets as [secret], and credentials as [hidden]. The zero
 // value is ready to learn, and a nil one knows nothing. It is safe for concurrent use.
@@ -27,8 +26,13 @@ type Redactor struct {
 	masks map[string]string
 	// lengths has the lengths of the spellings that begin with each prefix, in ascending order.
 	lengths map[prefix][]int
-	// filter has a bit set for each prefix. It spares a map lookup at nearly every byte; see BenchmarkRedact.
-	filter   []uint64
+	// encoded has the prefixes with which a spelling can begin inside base64.
+	encoded map[prefix]bool
+	// longest is the length of the longest spelling.
+	longest int
+	// filter has a bit set for each prefix of either kind. It spares a map lookup at nearly every byte;
+	// see BenchmarkRedact.
+	filter   *[1 << filterBits / 64]uint64
 	revision int
 }
 
@@ -94,21 +98,47 @@ func (r *Redactor) learn(value, mask string) {
 	if r.masks == nil {
 		r.masks = map[string]string{}
 		r.lengths = map[prefix][]int{}
-		r.filter = make([]uint64, 1<<filterBits/64)
+		r.encoded = map[prefix]bool{}
+		r.filter = new([1 << filterBits / 64]uint64)
 	}
 	for _, spelling := range spellings(value) {
-		if known := r.masks[spelling]; known == mask || known == secretMask {
-			continue
-		}
-		r.masks[strings.Clone(spelling)] = mask
-		r.revision++
-		start := prefixOf(spelling)
-		word, bit := start.bitAmong(filterBits)
-		r.filter[word] |= bit
-		if at, found := slices.BinarySearch(r.lengths[start], len(spelling)); !found {
-			r.lengths[start] = slices.Insert(r.lengths[start], at, len(spelling))
+		if r.learnSpelling(spelling, mask) {
+			r.learnEncodedStarts(spelling)
 		}
 	}
+	for _, spelling := range encodedSpellings(value) {
+		r.learnSpelling(spelling, mask)
+	}
+}
+
+func (r *Redactor) learnSpelling(spelling, mask string) (changed bool) {
+	if known := r.masks[spelling]; known == mask || known == secretMask {
+		return false
+	}
+	r.masks[strings.Clone(spelling)] = mask
+	r.longest = max(r.longest, len(spelling))
+	r.revision++
+	start := prefixOf(spelling)
+	r.addToFilter(start)
+	if at, found := slices.BinarySearch(r.lengths[start], len(spelling)); !found {
+		r.lengths[start] = slices.Insert(r.lengths[start], at, len(spelling))
+	}
+	return true
+}
+
+func (r *Redactor) learnEncodedStarts(spelling string) {
+	// Base64 is longer than its text, so these few bytes give more than a prefix at any alignment.
+	for _, core := range encodedCores(spelling[:shortestKnown]) {
+		for _, start := range [...]prefix{prefixOf(core), prefixOf(toURLAlphabet.Replace(core))} {
+			r.encoded[start] = true
+			r.addToFilter(start)
+		}
+	}
+}
+
+func (r *Redactor) addToFilter(start prefix) {
+	word, bit := start.bitAmong(filterBits)
+	r.filter[word] |= bit
 }
 
 // commonValue matches what is longer than a word and still turns up everywhere.
@@ -129,22 +159,19 @@ func isDistinctive(value string) bool {
 	}
 }
 
-// spellings lists the forms in which a message may quote a value: as it is, escaped, encoded, or line by line.
+// spellings lists the forms in which a message may quote a value: as it is, escaped, or line by line.
 func spellings(value string) []string {
 	trimmed := strings.TrimSpace(value)
 	quoted := quote(nil, trimmed)
 	escaped := string(quoted[1 : len(quoted)-1])
-	forms := []string{
-		trimmed, escaped, escapeHTML.Replace(escaped), url.QueryEscape(trimmed), url.PathEscape(trimmed),
-		base64.StdEncoding.EncodeToString([]byte(value)),
-	}
+	forms := []string{trimmed, escaped, escapeHTML.Replace(escaped), url.QueryEscape(trimmed), url.PathEscape(trimmed)}
 	for line := range strings.Lines(trimmed) {
 		line = strings.TrimSpace(line)
 		if len(line) >= shortestWord && isDistinctive(line) {
 			forms = append(forms, line)
 		}
 	}
-	return forms
+	return slices.Compact(forms)
 }
 
 // escapeHTML does what Go's JSON encoder does to a string, and most providers are written in Go.
@@ -161,8 +188,7 @@ func (r *Redactor) Mask(message string) string { return masker{known: r, guess: 
 
 // appendMatches adds the known values that begin in s[from:to]. They may overlap, and may end after to.
 func (r *Redactor) appendMatches(found []strike, s string, from, to int, onlySecrets bool) []strike {
-	to = min(to, len(s)-shortestKnown+1)
-	if r == nil || from >= to {
+	if r == nil || len(s) < shortestKnown {
 		return found
 	}
 	r.mu.RLock()
@@ -170,14 +196,21 @@ func (r *Redactor) appendMatches(found []strike, s string, from, to int, onlySec
 	if r.masks == nil {
 		return found
 	}
-	start := prefixOf(s[from:]) >> 8
-	for at := from; at < to; at++ {
-		start = start.shifted(s[at+shortestKnown-1])
-		if word, bit := start.bitAmong(filterBits); r.filter[word]&bit == 0 {
-			continue
+	found, hints := r.scan(found, s, from, to, onlySecrets)
+	return r.appendEncoded(found, s, from, to, hints, onlySecrets)
+}
+
+// scan adds the spellings that begin in s[from:to], and returns the offsets at which one may begin in base64.
+func (r *Redactor) scan(found []strike, s string, from, to int, onlySecrets bool) (_ []strike, hints []int) {
+	// A hint at to still counts, since the character before it may hold the first bits of the value.
+	last := min(to, len(s)-shortestKnown)
+	for at := r.nextInFilter(s, from, last); at <= last; at = r.nextInFilter(s, at+1, last) {
+		start := prefixOf(s[at:])
+		if r.encoded[start] {
+			hints = append(hints, at)
 		}
 		for _, length := range r.lengths[start] {
-			if at+length > len(s) {
+			if at == to || at+length > len(s) {
 				break
 			}
 			match := strike{from: at, to: at + length, mask: r.masks[s[at:at+length]]}
@@ -186,7 +219,22 @@ func (r *Redactor) appendMatches(found []strike, s string, from, to int, onlySec
 			}
 		}
 	}
-	return found
+	return found, hints
+}
+
+// nextInFilter returns the first offset up to last whose prefix may be known, or else a greater one.
+func (r *Redactor) nextInFilter(s string, from, last int) int {
+	if from > last {
+		return from
+	}
+	filter, start := r.filter, prefixOf(s[from:])>>8
+	for i, next := range []byte(s[from+shortestKnown-1 : last+shortestKnown]) {
+		start = start.shifted(next)
+		if word, bit := start.bitAmong(filterBits); filter[word]&bit != 0 {
+			return from + i
+		}
+	}
+	return last + 1
 }
 
 // escapeAtEnd matches the escapes that end in a letter or a digit and are still no part of the next word.

@@ -80,12 +80,18 @@ func BenchmarkMaskCredentials(b *testing.B) {
 func BenchmarkRedact(b *testing.B) {
 	r := property.NewRedactor(strings.Fields(repeated("#-made-up-secret made-up-secret-# ", 15_000*42)))
 	output := repeated(buildOutput, 1<<20)
-	b.Run("redact", func(b *testing.B) {
-		b.SetBytes(int64(len(output)))
-		for b.Loop() {
-			r.Redact(output)
-		}
-	})
+	for name, text := range map[string]string{
+		"redact":  output,
+		"base64":  encode(output),
+		"wrapped": strings.Join(wrapped(encode(output), 76), "\n"),
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				r.Redact(text)
+			}
+		})
+	}
 	b.Run("learn", func(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
 			r.Learn([]string{fmt.Sprint("another-secret-", i)}, nil)
