@@ -88,18 +88,34 @@ func runBanner(d *dashboard, s *scene.Scene) draw.Line {
 	return l.Add(role, draw.Gist(alarms[shown].What, d.width-l.Width()-key.Width()-1)).Spread(key, d.width)
 }
 
-// danger takes changes that destroy something, the gravest first. It counts them if their names do not fit.
+// danger takes changes that destroy something, the gravest first. If their names do not fit,
+// it counts all but the gravest.
 func danger(s *scene.Scene, destroyed []analysis.Change, width int) string {
-	const named = 2
+	const named, shortestName = 2, 12
 	sentence := dangerWith(s, destroyed, func(group []analysis.Change) string {
 		return plain.Some(len(group), named, func(i int) string { return group[i].Node.Name(s.At) })
 	})
 	if draw.Width(sentence) <= width {
 		return sentence
 	}
-	return dangerWith(s, destroyed, func(group []analysis.Change) string {
+	gravest := destroyed[0].Node.Name(s.At)
+	sentence = dangerWith(s, destroyed, func(group []analysis.Change) string {
+		if group[0] == destroyed[0] {
+			return plain.Some(len(group), 1, func(int) string { return gravest })
+		}
 		return plain.Count(len(group), "resource", "resources")
 	})
+	if draw.Width(sentence) <= width {
+		return sentence
+	}
+	start, end := dangerWith(s, destroyed[:1], func([]analysis.Change) string { return "" }), ""
+	if others := len(destroyed) - 1; others > 0 {
+		end = fmt.Sprintf("; destroy %d more", others)
+		if width-draw.Width(start+end) < min(shortestName, draw.Width(gravest)) {
+			end = "; …"
+		}
+	}
+	return start + draw.Shorten(gravest, width-draw.Width(start+end)) + end
 }
 
 func dangerWith(s *scene.Scene, destroyed []analysis.Change, name func([]analysis.Change) string) string {
@@ -119,13 +135,24 @@ func dangerWith(s *scene.Scene, destroyed []analysis.Change, name func([]analysi
 	return "This would " + strings.Join(clauses, "; ")
 }
 
+// countAlarms counts a resource's failures as one, as the header does.
 func countAlarms(alarms []*replay.Finding) string {
-	switch warnings := len(slices.DeleteFunc(slices.Clone(alarms), (*replay.Finding).IsFailure)); warnings {
-	case len(alarms):
+	failures, warnings, hasFailed := 0, 0, map[*replay.Node]bool{}
+	for _, f := range alarms {
+		switch {
+		case !f.IsFailure():
+			warnings++
+		case f.Node == nil || !hasFailed[f.Node]:
+			failures++
+			hasFailed[f.Node] = true
+		}
+	}
+	switch {
+	case failures == 0:
 		return plain.Count(warnings, "warning", "warnings")
-	case 0:
-		return plain.Count(len(alarms), "failure", "failures")
+	case warnings == 0:
+		return plain.Count(failures, "failure", "failures")
 	default:
-		return plain.Count(len(alarms), "problem", "problems")
+		return plain.Count(failures+warnings, "problem", "problems")
 	}
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"charm.land/bubbles/v2/progress"
 
@@ -87,7 +88,7 @@ func outcome(s *scene.Scene) draw.Line {
 // tally gives the counts as far as they fit, the gravest first.
 func tally(s *scene.Scene, width int) (l draw.Line) {
 	more := draw.Text(themes.Muted, "  …")
-	for _, total := range words.Totals(s.Overview) {
+	for _, total := range outageFirst(words.Totals(s.Overview), s, width) {
 		// While the run goes on, the progress says as much.
 		if (total.Status == replay.NotStarted || total.Status == replay.Idle) && !s.Closed() {
 			continue
@@ -103,6 +104,20 @@ func tally(s *scene.Scene, width int) (l draw.Line) {
 		}
 	}
 	return l
+}
+
+// outageFirst puts what was deleted and not recreated before the failure that caused it,
+// and in fewer words if there would be no room for both.
+func outageFirst(totals []words.Total, s *scene.Scene, width int) []words.Total {
+	i := slices.IndexFunc(totals, func(t words.Total) bool { return t.Status == replay.NotRecreated })
+	if i < 0 {
+		return totals
+	}
+	outage := totals[i]
+	if draw.Width("  "+outage.Text+"  99 failed  …") > width {
+		outage.Text = fmt.Sprint(s.Count(replay.NotRecreated), " not recreated")
+	}
+	return slices.Concat([]words.Total{outage}, totals[:i], totals[i+1:])
 }
 
 func (sh *shell) bar(role themes.Role, fraction float64, width int) draw.Line {

@@ -5,6 +5,7 @@
 package draw
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ type span struct {
 	width int
 	// solid keeps the span's own look on a selected row.
 	solid bool
+	rank  Rank
 }
 
 // Line is one row of text. Like append, its methods may reuse the memory of their receiver.
@@ -98,7 +100,7 @@ func (l Line) Cut(width int) Line {
 			return l[:i:i]
 		}
 		if s.width >= width {
-			s.text = ansi.TruncateWc(s.text, width-1, "") + "…"
+			s.text = startOf(s.text, width-1) + "…"
 			s.width = ansi.StringWidthWc(s.text)
 			return append(l[:i:i], s)
 		}
@@ -106,6 +108,23 @@ func (l Line) Cut(width int) Line {
 	}
 	return l
 }
+
+// startOf returns at most width columns of a text. It does not end inside a number or
+// its unit, since "20…" of "20ms" would read as another quantity.
+func startOf(text string, width int) string {
+	kept := ansi.TruncateWc(text, width, "")
+	if len(kept) >= len(text) || strings.IndexByte(" ,;)", text[len(kept)]) >= 0 {
+		return kept
+	}
+	start := strings.LastIndexAny(kept, " (") + 1
+	if quantity.MatchString(text[start:]) {
+		return kept[:start]
+	}
+	return kept
+}
+
+// quantity matches a first word such as "20ms", "1m05s", "3/12" or "40%", and not an ID that starts with a digit.
+var quantity = regexp.MustCompile(`^\d[\d.,:/hm]*[A-Za-z%+]{0,3}([ ,;:)]|$)`)
 
 // Spread puts right at the end of a line of a width, and cuts l to make room.
 func (l Line) Spread(right Line, width int) Line {

@@ -119,12 +119,40 @@ func Wrap(text string, width int) iter.Seq[string] {
 				for end < len(line) && !utf8.RuneStart(line[end]) {
 					end++
 				}
-				for piece := range strings.SplitSeq(ansi.WrapWc(plain.Lines(line[:end])[0], width, ""), "\n") {
+				for piece := range pieces(plain.Lines(line[:end])[0], width) {
 					if !yield(piece) {
 						return
 					}
 				}
 				line = line[end:]
+			}
+		}
+	}
+}
+
+// pieces breaks a printable line at spaces, and inside a word only if that is wider than a row.
+// A hyphen is no place to break, as it may begin an option of a command.
+func pieces(line string, width int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := line; ; {
+			// Measuring all the rest for each row would be quadratic.
+			end := min(len(rest), utf8.UTFMax*(width+1))
+			for end < len(rest) && !utf8.RuneStart(rest[end]) {
+				end++
+			}
+			piece := ansi.TruncateWc(rest[:end], width, "")
+			if piece == "" {
+				piece = rest[:end]
+			}
+			if len(piece) < len(rest) {
+				indent := len(piece) - len(strings.TrimLeft(piece, " "))
+				if space := strings.LastIndexByte(rest[:len(piece)+1], ' '); space > indent {
+					piece = piece[:space]
+				}
+			}
+			rest = strings.TrimLeft(rest[len(piece):], " ")
+			if !yield(piece) || rest == "" {
+				return
 			}
 		}
 	}

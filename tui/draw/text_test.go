@@ -75,3 +75,19 @@ func TestWrapLosesNothing(t *testing.T) {
 		t.Errorf("the lines end %q", got[len(got)-40:])
 	}
 }
+
+func TestACommandIsBrokenOnlyAtSpacesAndInLongWords(t *testing.T) {
+	const command = "tool import --generate-code=false --provider=default=urn:dev::shop::providers:cloud::default -y a-b"
+	for width := 8; width < 80; width++ {
+		lines := slices.Collect(draw.Wrap(command, width))
+		if slices.ContainsFunc(lines, func(line string) bool { return draw.Width(line) > width }) ||
+			strings.ReplaceAll(strings.Join(lines, ""), " ", "") != strings.ReplaceAll(command, " ", "") {
+			t.Errorf("at %d columns the lines are %q", width, lines)
+		}
+		for word := range strings.FieldsSeq(command) {
+			if len(word) <= width && !strings.Contains(strings.Join(lines, "\n"), word) {
+				t.Errorf("at %d columns %q is split: %q", width, word, lines)
+			}
+		}
+	}
+}

@@ -11,7 +11,7 @@ import (
 func (st story) renames() {
 	hops := st.node.Hops(st.s.At)
 	st.section("Renames", len(hops), func(i int) Row {
-		return hopRow(st.s, "  "+hops[i].FromName()+" → "+hops[i].ToName(), hops[i])
+		return hopRow(st.s, "  "+hops[i].FromName()+" → "+hops[i].ToName(), hops[i], st.Width)
 	})
 }
 

@@ -133,25 +133,35 @@ func (st story) trouble() {
 }
 
 // output adds the last lines that the resource printed, which often hold the cause of its error.
+// Those are read in their order. Otherwise the newest comes first, as a small pane may show no other.
 func (st story) output() {
 	const mostLines, mostBytes = 6, 4 << 10
 	s := st.s
 	messages := st.node.Messages()
 	count, _ := slices.BinarySearch(messages, s.At+1)
 	messages = messages[max(0, count-mostLines):count]
-	if i := slices.IndexFunc(s.Alarms, func(f *replay.Finding) bool { return f.Node == st.node }); i >= 0 {
-		messages = analysis.OutputBefore(s.Moment, s.Alarms[i], mostLines)
+	alarm := slices.IndexFunc(s.Alarms, func(f *replay.Finding) bool { return f.Node == st.node })
+	isCause := alarm >= 0 && s.Status(st.node) != replay.Running
+	if isCause {
+		messages = analysis.OutputBefore(s.Moment, s.Alarms[alarm], mostLines)
 	}
-	var rows []Row
+	var printed [][]Row
 	for _, at := range messages {
 		if at > s.Epoch.Start && !s.History().Step(at).Entry.Detail.Debug {
 			text := s.Message(at)
-			rows = slices.AppendSeq(rows, prose(themes.Text, "  ", text[max(0, len(text)-mostBytes):], st.Width))
+			rows := slices.Collect(prose(themes.Text, "  ", text[max(0, len(text)-mostBytes):], st.Width))
+			printed = append(printed, rows[max(0, len(rows)-mostLines):])
 		}
 	}
-	if len(rows) > 0 {
-		st.heading("Latest output")
+	switch rows := slices.Concat(printed...); {
+	case len(rows) == 0:
+	case isCause:
+		st.heading("Output leading up to it")
 		st.add(rows[max(0, len(rows)-mostLines):]...)
+	default:
+		slices.Reverse(printed)
+		st.heading("Latest output, newest first")
+		st.add(slices.Concat(printed...)[:min(len(rows), mostLines)]...)
 	}
 }
 
@@ -173,7 +183,7 @@ func (st story) blocked() {
 	st.searched("Blocked behind it", len(known), func(i int) Row {
 		r := row(i)
 		if via := waiters[i].Via; via != nil {
-			r.Line = r.Line.Add(themes.Muted, ", through "+via.Name(s.At))
+			r.Line = withRemark(r.Line, ", through "+via.Name(s.At), st.Width)
 		}
 		return r
 	})

@@ -45,6 +45,7 @@ func EntryLine(s *scene.Scene, at replay.Position, width int) draw.Line {
 }
 
 // entryLine pads the name to nameWidth, as far as that leaves room for what happened.
+// Only a text that a narrow column would cut starts earlier.
 func entryLine(s *scene.Scene, at replay.Position, nameWidth, width int) draw.Line {
 	const widthWithNumbers = 90
 	marker, nameRole := "  ", themes.Text
@@ -69,9 +70,14 @@ func entryLine(s *scene.Scene, at replay.Position, nameWidth, width int) draw.Li
 		if node := s.History().Step(at).Node; node != nil && s.Status(node).Quiet() {
 			nameRole = themes.Muted
 		}
+		const roomForAStep, roomForAMessage = len("replace acknowledged") + draw.Gutter, 28
 		start, room := l.Width(), width-l.Width()
-		l = l.Add(nameRole, draw.Shorten(name, room*3/5, namesAround(s, at)...)+"  ")
-		l = l.PadTo(start + min(nameWidth, room*2/5) + draw.Gutter)
+		longest := max(room-roomForAStep, room/2)
+		l = l.Add(nameRole, draw.Shorten(name, longest, namesAround(s, at)...)+"  ")
+		edge := start + min(nameWidth, longest) + draw.Gutter
+		if width-edge >= roomForAMessage || tell(s, at, width).Width() <= width-edge {
+			l = l.PadTo(edge)
+		}
 	}
 	return l.Join(tell(s, at, width-l.Width()))
 }
@@ -152,6 +158,11 @@ func phraseOf(e *entry.Entry, text words.EntryText, epoch *replay.Epoch) string 
 		verb = "began"
 	case e.Kind == entry.Success || e.Kind == entry.Refreshed:
 		verb = "done"
+	// A replacement has two notes of its own, between the steps that carry it out.
+	case e.Kind == entry.Note && e.Op == entry.Replace && e.Instant:
+		verb = "acknowledged"
+	case e.Kind == entry.Note && e.Op == entry.Replace:
+		verb = "announced"
 	case e.Kind == entry.Note && text.Op != "":
 		verb = "noted"
 	}

@@ -67,19 +67,19 @@ func (Pending) Compose(s *scene.Scene, c *Content) {
 	c.list(len(nodes), func(i int) Row {
 		var status replay.Status
 		var standing draw.Line
+		var remark string
 		switch {
 		case i < len(w.running):
 			status, standing = runningStanding(s, w.running[i])
+			remark = "  " + s.LatestMessage(w.running[i])
 		case i >= firstCopy && i < firstCopy+len(w.copies):
-			status, standing = replay.OldCopy, oldCopyStanding(s, w.copies[i-firstCopy])
+			status, standing = replay.OldCopy, draw.Text(themes.Replaced, s.Epoch.Terms().OldCopy+" awaits delete")
+			remark = blockersOf(s, w.copies[i-firstCopy])
 		default:
 			status, standing = s.Status(nodes[i]), s.Standing(nodes[i])
 		}
 		l := column.line(scene.Marked("", status), themes.Text, i, standing)
-		if i < len(w.running) {
-			l = l.Add(themes.Muted, "  "+s.LatestMessage(w.running[i]))
-		}
-		return Row{l, Link{Kind: Resource, Node: nodes[i]}}
+		return Row{withRemark(l, remark, c.Width), Link{Kind: Resource, Node: nodes[i]}}
 	})
 
 	// Unless it has the keys, the pane stays on the oldest operations.
@@ -130,12 +130,13 @@ func runningStanding(s *scene.Scene, op *replay.Operation) (replay.Status, draw.
 		status, l = replay.Interrupted, draw.Text(themes.Warning, "interrupted while "+op.Doing())
 	}
 	if waiters := s.Waiters(op); waiters != "" {
-		l = l.Add(themes.Text, ", "+waiters)
+		l = l.Clause(draw.Useful, themes.Text, ", "+waiters)
 	}
 	return status, l
 }
 
-func oldCopyStanding(s *scene.Scene, node *replay.Node) draw.Line {
+// blockersOf names what keeps the old copies of a resource from being deleted, or is empty.
+func blockersOf(s *scene.Scene, node *replay.Node) (remark string) {
 	const named = 2
 	var users []replay.Edge
 	for _, instance := range node.Instances(s.At) {
@@ -143,13 +144,13 @@ func oldCopyStanding(s *scene.Scene, node *replay.Node) draw.Line {
 			users = append(users, instance.RequiredBy(s.At, named+1)...)
 		}
 	}
-	l, separator := draw.Text(themes.Replaced, s.Epoch.Terms().OldCopy+" awaits delete"), ", blocked by "
+	separator := ", blocked by "
 	for i, user := range users[:min(len(users), named+1)] {
 		name := words.Label(s.Moment, user.Instance)
 		if i == named {
 			name = "…"
 		}
-		l, separator = l.Add(themes.Muted, separator+name), ", "
+		remark, separator = remark+separator+name, ", "
 	}
-	return l
+	return remark
 }

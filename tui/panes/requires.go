@@ -138,7 +138,7 @@ func edges(s *scene.Scene, list []replay.Edge, doubt string, width int) func(ind
 		case !s.Status(node).Quiet():
 			remark = s.Standing(node)
 		default:
-			remark = draw.Text(themes.Muted, shortType(typeOf(s, node), width-column.edge))
+			remark = remark.Clause(draw.Minor, themes.Muted, shortType(typeOf(s, node), width-column.edge))
 		}
 		return Row{column.line(mark, themes.Text, i, remark), Link{Kind: Visit, Node: node}}
 	}

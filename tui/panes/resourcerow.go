@@ -41,7 +41,7 @@ func (r *Resources) row(s *scene.Scene, row int, column names) Row {
 	case status.Quiet():
 		// Its mark says all that there is to say, and its type may be all that tells it from its neighbours.
 		typ := shortType(typeOf(s, node), column.width-column.edge)
-		return Row{column.line(l, role, row, draw.Text(themes.Muted, typ)), link}
+		return Row{column.line(l, role, row, draw.Line(nil).Clause(draw.Minor, themes.Muted, typ)), link}
 	case b.descendants > 0:
 		return Row{column.line(l, role, row, standing), link}
 	default:
@@ -49,20 +49,21 @@ func (r *Resources) row(s *scene.Scene, row int, column names) Row {
 	}
 }
 
-// plannedReplacement gives up words until it fits a width, and last of all that it deletes first.
-func plannedReplacement(s *scene.Scene, node *replay.Node, width int) draw.Line {
-	if standing := s.Standing(node); standing.Width() <= width {
+// plannedReplacement is briefer than the standing if that is wider than its column.
+// It may lose its reason, but never that it deletes first.
+func plannedReplacement(s *scene.Scene, node *replay.Node, columnWidth int) draw.Line {
+	if standing := s.Standing(node); standing.Width() <= columnWidth {
 		return standing
 	}
-	step, order := entry.Replace.String(), ""
+	role := s.RoleOfNode(node)
+	l := draw.Text(role, entry.Replace.String())
+	if reason := words.ReplacementReason(s.Moment, node); reason != "" {
+		l = l.Clause(draw.Useful, role, " "+reason)
+	}
 	if s.DeletesFirst(node) {
-		order = ", deletes first"
+		l = l.Add(role, ", deletes first")
 	}
-	text := strings.TrimSpace(step+" "+words.ReplacementReason(s.Moment, node)) + order
-	if order != "" && draw.Width(text) > width {
-		text = step + order
-	}
-	return draw.Text(s.RoleOfNode(node), text)
+	return l
 }
 
 // typeOf is empty for a resource whose name says its type.
@@ -118,10 +119,14 @@ func (r *Resources) parentStanding(s *scene.Scene, row int) (l draw.Line) {
 			counts[replay.NotStarted] = 0 // The fraction says as much.
 		}
 	}
+	rank := draw.Essential
+	if separator != "" {
+		rank = draw.Useful
+	}
 	for _, status := range replay.Statuses() {
 		if counts[status] > 0 {
-			l = l.Add(themes.Muted, separator).Add(scene.RoleOf(status), countOf(s, counts[status], status))
-			separator = ", "
+			l = l.Clause(rank, scene.RoleOf(status), separator+countOf(s, counts[status], status))
+			separator, rank = ", ", draw.Useful
 		}
 	}
 	return l
@@ -138,5 +143,9 @@ func countOf(s *scene.Scene, count int, status replay.Status) string {
 // isReal reports whether the node's step is on a thing in a cloud, and not on a mere grouping.
 func isReal(s *scene.Scene, node *replay.Node) bool {
 	op := s.Subject(node)
-	return op != nil && cmp.Or(op.After, op.Before, new(entry.Resource)).Custom
+	return op != nil && isOnRealResource(op)
+}
+
+func isOnRealResource(op *replay.Operation) bool {
+	return cmp.Or(op.After, op.Before, new(entry.Resource)).Custom
 }

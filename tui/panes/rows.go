@@ -31,21 +31,25 @@ func newNames(count int, at func(index int) string, indent, width int) names {
 
 // edgeFor is where a column ends that needs some of a row's width.
 func edgeFor(needed, width int) int {
-	const roomForAStatus = len("replace, deletes first")
-	return min(needed+draw.Gutter, max(width-roomForAStatus, width/2))
+	const roomForAStatus = len("updating 58s, usually 40s")
+	return min(needed+draw.Gutter, max(width-roomForAStatus, width*2/3))
 }
 
-// line puts the name with an index between a mark and the rest of its row. It leaves
-// the column only where that saves cutting the one or the other.
+// line puts the name with an index between a mark and the rest of its row. The rest starts at the
+// column's edge and gives up its minor clauses for that. It starts earlier to keep a useful clause
+// where the name leaves room, and shortens the name to keep a major one.
 func (n names) line(mark draw.Line, role themes.Role, index int, rest draw.Line) draw.Line {
-	const reach, leastRest, leastGain = 3, 12, 12
+	const reach, shortestName = 3, 16
 	name := n.at(index)
-	needed, edge := mark.Width()+draw.Width(name)+draw.Gutter, n.edge
-	switch overflow := edge + rest.Width() - n.width; {
-	case needed > edge:
-		edge = max(edge, min(needed, n.width-min(rest.Width(), leastRest)))
-	case min(overflow, edge-needed) >= leastGain:
-		edge = max(needed, edge-overflow)
+	needed := mark.Width() + draw.Width(name) + draw.Gutter
+	rest = rest.Fit(max(
+		n.width-n.edge,
+		min(rest.WidthDownTo(draw.Useful), n.width-needed),
+		min(rest.WidthDownTo(draw.Major), n.width-mark.Width()-shortestName-draw.Gutter),
+	))
+	edge := min(n.edge, n.width-rest.Width())
+	if rest.Width() == 0 {
+		edge = max(edge, min(needed, n.width))
 	}
 	var neighbours []string
 	if needed > edge {
@@ -54,6 +58,15 @@ func (n names) line(mark draw.Line, role themes.Role, index int, rest draw.Line)
 		}
 	}
 	return mark.Column(role, name, edge, neighbours...).Join(rest)
+}
+
+// withRemark ends a row with free text, which may be cut, unless too little of it would show.
+func withRemark(l draw.Line, remark string, width int) draw.Line {
+	const shortest = 14
+	if width-l.Width() < min(shortest, draw.Width(remark)) {
+		return l
+	}
+	return l.Add(themes.Muted, remark)
 }
 
 func nodeNames(s *scene.Scene, nodes []*replay.Node, indent, width int) names {

@@ -30,7 +30,7 @@ type chart struct {
 
 // Compose implements [Pane].
 func (Timeline) Compose(s *scene.Scene, c *Content) {
-	const slowestNamed, narrowestLabels = 5, 20
+	const slowestNamed, narrowestLabels = 5, 20 + stepWidth
 	if s.Epoch.Preview {
 		c.empty = words.WithArticle(words.Title(s.Epoch)) + " runs no operations"
 		return
@@ -45,7 +45,8 @@ func (Timeline) Compose(s *scene.Scene, c *Content) {
 		c.note = c.note.Add(themes.Muted, "; with no clock, the axis is entries")
 	}
 	ordered, critical := criticalFirst(t)
-	lengthWidth := len(words.Length(t.Epoch, t.Elapsed)) + draw.Gutter + 1
+	instant := instantLast(t, ordered[critical:])
+	lengthWidth := stepWidth + len(words.Length(t.Epoch, t.Elapsed)) + draw.Gutter + 1
 	column := newNames(len(ordered), func(i int) string { return ordered[i].Node.Name(s.At) }, len("* + "), c.Width)
 	column.edge = max(min(column.edge, c.Width*2/5), narrowestLabels-lengthWidth)
 	column.width = column.edge
@@ -60,12 +61,52 @@ func (Timeline) Compose(s *scene.Scene, c *Content) {
 	if slowest := t.Slowest(slowestNamed); len(slowest) > 0 {
 		c.heading("Slowest")
 		c.say(themes.Text, "  ", plain.Some(len(slowest), slowestNamed, func(i int) string {
-			return slowest[i].Node.Name(s.At) + " " + words.Length(t.Epoch, t.Took(slowest[i]))
+			op := slowest[i]
+			name := op.Node.Name(s.At)
+			if len(s.OperationsOf(op.Node)) > 1 {
+				name += " (" + stepOf(op) + ")"
+			}
+			return name + " " + words.Length(t.Epoch, t.Took(op))
 		}))
 	}
-	if others := len(ordered) - critical; others > 0 {
-		c.heading(fmt.Sprintf("Other operations (%d)", others))
-		c.list(others, func(i int) Row { return ch.bar(ordered[critical+i], column, critical+i) })
+	group := func(title string, from, to int) {
+		if to > from {
+			c.heading(fmt.Sprintf("%s (%d)", title, to-from))
+			c.list(to-from, func(i int) Row { return ch.bar(ordered[from+i], column, from+i) })
+		}
+	}
+	group("Other operations", critical, len(ordered)-instant)
+	group("Done at once", len(ordered)-instant, len(ordered))
+}
+
+// instantLast moves the operations whose bars tell nothing to the end, and counts them.
+func instantLast(t *analysis.Timing, ops []*replay.Operation) int {
+	// A mere grouping does no work, whatever time passes between its entries.
+	const moment = 1000
+	var instant []*replay.Operation
+	others := ops[:0]
+	for _, op := range ops {
+		took := t.Took(op)
+		if t.Outcome(op) == replay.Succeeded && (took == 0 || took <= moment && !isOnRealResource(op)) {
+			instant = append(instant, op)
+		} else {
+			others = append(others, op)
+		}
+	}
+	return copy(ops[len(others):], instant)
+}
+
+const stepWidth = len("refresh")
+
+// stepOf tells the bars of one resource apart, such as the two halves of a replacement.
+func stepOf(op *replay.Operation) string {
+	switch {
+	case op.Op == entry.CreateReplacement:
+		return entry.Create.String()
+	case op.Op == entry.DeleteReplaced && op.Destroys():
+		return entry.Delete.String()
+	default:
+		return words.Step(op)
 	}
 }
 
@@ -156,6 +197,7 @@ func (ch chart) bar(op *replay.Operation, column names, index int) Row {
 	}
 	took := words.Length(ch.Epoch, ch.Took(op)) + " "
 	l := column.line(draw.Text(themes.Accent, mark).Join(scene.Marked("", status)), themes.Text, index, nil)
+	l = l.Join(draw.Text(themes.Muted, stepOf(op)).Cut(stepWidth))
 	l = l.PadTo(ch.left-len(took)).Add(themes.Muted, took)
 	from, to := ch.Extent(op, ch.Elapsed)
 	first := ch.Column(from, ch.columns)

@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"stacktail/journal/entry"
@@ -112,9 +113,9 @@ func (s *Scene) age(op *replay.Operation) draw.Line {
 	}
 	usually := ", usually " + roughly(usual)
 	if analysis.IsFarOver(time.Duration(to-from)*time.Millisecond, usual) {
-		return draw.Text(themes.Warning, age+usually+" ⚠")
+		return draw.Text(themes.Warning, age).Clause(draw.Major, themes.Warning, usually).Add(themes.Warning, " ⚠")
 	}
-	return draw.Text(themes.Running, age).Add(themes.Muted, usually)
+	return draw.Text(themes.Running, age).Clause(draw.Major, themes.Muted, usually)
 }
 
 // Running says what an operation is doing and for how long. It is brief, to leave room for the times.
@@ -165,12 +166,39 @@ func (s *Scene) Waiters(op *replay.Operation) string {
 	}
 }
 
+// description is [words.Describe], with the clauses marked that it stays true without.
+func (s *Scene) description(node *replay.Node) (l draw.Line) {
+	role, rest := s.RoleOfNode(node), words.Describe(s.Overview, node)
+	optional := func(clause string) {
+		if before, after, found := strings.Cut(rest, clause); found {
+			l, rest = l.Add(role, before).Clause(draw.Useful, role, clause), after
+		}
+	}
+	switch status, op := s.Status(node), s.Subject(node); {
+	case status == replay.Failed && op != nil:
+		optional(": " + op.Doing() + " failed")
+	case status == replay.Replaced || status == replay.OldCopy:
+		if reason := words.ReplacementReason(s.Moment, node); reason != "" {
+			optional(" " + reason)
+		}
+		optional("; the " + s.Epoch.Terms().OldCopy + " awaits its delete")
+	}
+	if name := words.PlannedName(s.Overview, node); name != "" {
+		optional("; " + s.Epoch.Terms().Renamed + " to " + name)
+		optional(" to " + name)
+	}
+	if rest == "" {
+		return l
+	}
+	return l.Add(role, rest)
+}
+
 // Standing says where a resource stands, and what follows from that.
 func (s *Scene) Standing(node *replay.Node) draw.Line {
 	status, op := s.Status(node), s.Subject(node)
-	l := draw.Text(s.RoleOfNode(node), words.Describe(s.Overview, node))
+	l := s.description(node)
 	if hops := node.Hops(s.At); status == replay.Renamed && len(hops) > 0 && !s.Epoch.Preview {
-		return l.Add(themes.Muted, " from "+hops[len(hops)-1].FromName())
+		return l.Clause(draw.Useful, themes.Muted, " from "+hops[len(hops)-1].FromName())
 	}
 	if op == nil || op.Planned || status.Quiet() {
 		return l
@@ -181,12 +209,12 @@ func (s *Scene) Standing(node *replay.Node) draw.Line {
 	case status == replay.Running:
 		l = s.Running(op)
 	case tookTime && status == replay.Failed:
-		l = l.Add(themes.Muted, " after "+s.Length(to-from, false))
+		l = l.Clause(draw.Minor, themes.Muted, " after "+s.Length(to-from, false))
 	case tookTime && slices.Contains([]replay.Status{replay.Created, replay.Updated, replay.Deleted}, status):
-		l = l.Add(themes.Muted, " in "+s.Length(to-from, false))
+		l = l.Clause(draw.Minor, themes.Muted, " in "+s.Length(to-from, false))
 	}
 	if status.Urgent() && s.Waiters(op) != "" {
-		l = l.Add(themes.Text, ", "+s.Waiters(op))
+		l = l.Clause(draw.Useful, themes.Text, ", "+s.Waiters(op))
 	}
 	return l
 }

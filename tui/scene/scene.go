@@ -10,6 +10,7 @@ import (
 	"stacktail/journal/entry"
 	"stacktail/replay"
 	"stacktail/replay/analysis"
+	"stacktail/replay/words"
 )
 
 // Scene lasts for one message, while the history is borrowed from its feed.
@@ -64,6 +65,8 @@ type snapshot struct {
 
 	waiters map[*replay.Operation]int
 	stall   analysis.Stall
+	// toBeRenamed is nil until it is asked for.
+	toBeRenamed []*replay.Node
 }
 
 // Stage makes the scenes of one history, and keeps what is worth keeping between them.
@@ -128,6 +131,24 @@ func (s *Scene) IsUnfolding() bool { return !s.Present.IsZero() && !s.Closed() }
 
 // Stall is what is inferred to be waiting.
 func (s *Scene) Stall() analysis.Stall { return s.stall }
+
+// ToBeRenamed lists the resources that a preview gives another name.
+func (s *Scene) ToBeRenamed() []*replay.Node {
+	if s.toBeRenamed != nil || !s.Epoch.Preview {
+		return s.toBeRenamed
+	}
+	// A step that only renames is not among the operations, but it shows in the status.
+	nodes := append([]*replay.Node{}, s.With(replay.Renamed)...)
+	for _, op := range s.Operations() {
+		if op.Node != nil && op.Renames() {
+			nodes = append(nodes, op.Node)
+		}
+	}
+	slices.SortFunc(nodes, func(a, b *replay.Node) int { return cmp.Compare(a.ID, b.ID) })
+	keepsItsName := func(node *replay.Node) bool { return words.PlannedName(s.Overview, node) == "" }
+	s.toBeRenamed = slices.DeleteFunc(slices.Compact(nodes), keepsItsName)
+	return s.toBeRenamed
+}
 
 // Worker does what would be too slow for a frame.
 func (s *Scene) Worker() *Worker { return s.stage.worker }
