@@ -48,7 +48,8 @@ func (w *viewer) withoutLists() entry.Resource {
 		return r
 	}
 	if !w.of.usurps {
-		r.URN = w.rename(r.URN)
+		r.URN = w.of.declared.targetAt(w.at).urn
+		w.changed = w.changed || r.URN != w.of.resource.URN
 	}
 	r.Parent, r.Provider = w.parent(r.Parent), w.provider(r.Provider)
 	if r.HasOptional() {

@@ -25,7 +25,8 @@ type started[Job any] struct {
 
 // Next returns a job to fill and start. It waits for the oldest if enough are under way.
 func (p *Pipeline[Job]) Next() *Job {
-	if len(p.started) > runtime.GOMAXPROCS(0) {
+	const jobsPerCore = 4 // With fewer, a core waits for the next to be handed out.
+	if len(p.started) > jobsPerCore*runtime.GOMAXPROCS(0) {
 		p.takeOldest()
 	}
 	if len(p.idle) == 0 {
