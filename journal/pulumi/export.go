@@ -135,7 +135,7 @@ type exportShare struct {
 }
 
 func writeResources(out io.Writer, resources []*entry.Resource) (err error) {
-	const shareBytes = 512 << 10
+	const shareBytes = 128 << 10
 	pipeline := parallel.Pipeline[exportShare]{
 		New:  func() *exportShare { return new(exportShare) },
 		Work: func(s *exportShare) { s.err = s.format() },
