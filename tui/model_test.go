@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -81,6 +82,18 @@ func TestTheEnginesWarningsAreAmongTheWarnings(t *testing.T) {
 	u := open(t, journaltest.Compile("export db\n0 @0 warning db this size is deprecated\n1 @9 summary succeeded"))
 	u.resize(140, 40).sees("Warnings ─ 1", "db: this size is deprecated")
 	u.press("w").sees("Pulumi's warning", "db: this size is deprecated")
+}
+
+func TestTheReviewOfADigestLearnsItsUsersStepByStep(t *testing.T) {
+	db, app := journaltest.URN("db"), journaltest.URN("app")
+	u := open(t, fmt.Sprintf(`{"steps":[
+		{"op":"replace","urn":%[1]q,"oldState":{"urn":%[1]q,"custom":true,"id":"i","pendingReplacement":true},
+			"newState":{"urn":%[1]q,"custom":true}},
+		{"op":"update","urn":%[2]q,"oldState":{"urn":%[2]q,"custom":true,"id":"j"},
+			"newState":{"urn":%[2]q,"custom":true,"dependencies":[%[1]q]}}],"changeSummary":{"replace":1,"update":1}}`, db, app))
+	u.resize(140, 40).press("v").sees("required by app")
+	u.press("h h h").sees("nothing is known to require it")
+	u.press("l").sees("required by app")
 }
 
 func TestPolicyViolationsAndProgramOutputAreReadable(t *testing.T) {

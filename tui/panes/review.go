@@ -29,6 +29,8 @@ type usersKey struct {
 	change analysis.Change
 	// last is that of the history, whose later entries may tell more.
 	last replay.Position
+	// at is set only for a step without an instance, whose users are known from the plan so far.
+	at replay.Position
 }
 
 // Title implements [Pane].
@@ -68,7 +70,10 @@ func (r *Review) Compose(s *scene.Scene, c *Content) {
 		r.users.Age()
 		c.blockList(len(destroyed), func(i int) *block {
 			change := destroyed[i]
-			key := usersKey{change, s.History().Last()}
+			key := usersKey{change: change, last: s.History().Last()}
+			if change.Operation.Subject() == nil {
+				key.at = s.At
+			}
 			users := r.users.Get(key, func() []*replay.Node { return analysis.Endangered(s.Moment, change, math.MaxInt) })
 			return blockOf(changeTitle(s, change, c.Width), endangered(s, change.Node, users, c.Width))
 		})
