@@ -87,6 +87,16 @@ func TestTofuAdviceAfterAKill(t *testing.T) {
 	})
 }
 
+// failAReplacement deploys one revision, and records a second that fails for want of the gate.
+func (p *project) failAReplacement() {
+	p.write("revision", "1")
+	p.release()
+	p.deploy("apply")
+	p.write("revision", "2")
+	p.must(os.Remove(p.Directory + "/gate"))
+	p.want(p.record("yes\n", "apply"), 1)
+}
+
 func TestTofuAdviceAfterAFailure(t *testing.T) {
 	const fragile = `
 resource "terraform_data" "group" {
@@ -99,12 +109,7 @@ resource "terraform_data" "service" {
 }
 resource "terraform_data" "probe" { triggers_replace = terraform_data.service.id }`
 	withBothTools(t, fragile, func(p *project) {
-		p.write("revision", "1")
-		p.release()
-		p.deploy("apply")
-		p.write("revision", "2")
-		p.must(os.Remove(p.Directory + "/gate"))
-		p.want(p.record("yes\n", "apply"), 1)
+		p.failAReplacement()
 		p.wantResources("group", "group", "service")
 		p.release()
 		p.follow(p.advice(p.recording), "apply")
@@ -121,12 +126,7 @@ resource "terraform_data" "service" {
 resource "terraform_data" "probe" { triggers_replace = terraform_data.service.id }`
 	withBothTools(t, fragile, func(p *project) {
 		p.output(p.Bare("workspace", "new", "prod"))
-		p.write("revision", "1")
-		p.release()
-		p.deploy("apply")
-		p.write("revision", "2")
-		p.must(os.Remove(p.Directory + "/gate"))
-		p.want(p.record("yes\n", "apply"), 1)
+		p.failAReplacement()
 		p.output(p.Bare("workspace", "select", "default"))
 		p.release()
 		p.follow(p.advice(p.recording), "apply")

@@ -70,7 +70,8 @@ func (l *Log) holdGraph(engine entry.Engine) {
 	if l.spare.graph != nil {
 		l.passOver(*l.spare.graph, read, ordersNoStep)
 	}
-	if l.spare.graph = nil; l.header == nil {
+	l.spare.graph = nil
+	if l.header == nil {
 		l.spare.graph = &read
 	}
 }

@@ -41,6 +41,9 @@ func (j *judge) reset() { j.evidence = evidence{} }
 func (j *judge) takeMessage(e *entry.Entry) {
 	p, message := j.epoch, e.Detail
 	p.messages = append(p.messages, j.now)
+	if message.Severity == entry.Warning && !message.Ephemeral {
+		p.warnings = append(p.warnings, j.now)
+	}
 	isError := message.Severity == entry.Error
 	j.hasErrors = j.hasErrors || isError
 	j.changedUnseen = j.changedUnseen || message.ChangesState
@@ -58,7 +61,7 @@ func (j *judge) takeMessage(e *entry.Entry) {
 	if isError && (node == nil || node.Role == entry.Root) {
 		j.runErrors = append(j.runErrors, j.now)
 	}
-	namesNoStep := node == nil || node.Role == entry.Root || e.Format.StatesItsPlan && !j.hasFailed(node)
+	namesNoStep := node == nil || node.Role == entry.Root || e.Format.StatesItsPlan && j.workSoFar(node).failure == nil
 	if isError && namesNoStep && !message.OnlyVerdict {
 		j.operator.noteUnplacedError()
 	}
@@ -70,10 +73,6 @@ func (j *judge) takeMessage(e *entry.Entry) {
 	if message.Severity > entry.Info && !message.Ephemeral {
 		j.operator.complain(node, message.Severity)
 	}
-}
-
-func (j *judge) hasFailed(node *Node) bool {
-	return node.work != nil && node.work.epoch == j.epoch && node.work.failure != nil
 }
 
 func (j *judge) takeSummary(e *entry.Entry) {
@@ -109,8 +108,8 @@ func (j *judge) nameUnchanged(unnamed int32) {
 }
 
 func (j *judge) isTouched(node *Node) bool {
-	w := node.work
-	return w != nil && w.epoch == j.epoch && (w.did != Absent || len(w.plan) > 0 || w.running > 0 || w.failure != nil)
+	w := j.workSoFar(node)
+	return w.did != Absent || len(w.plan) > 0 || w.running > 0 || w.failure != nil
 }
 
 // inferredResult is for an engine whose summary does not say how the run ended.

@@ -245,9 +245,6 @@ func (re *replayer) dispatch(e *entry.Entry) {
 		re.endRun()
 	case entry.Message:
 		re.judge.takeMessage(e)
-		if e.Detail.Severity == entry.Warning && !e.Detail.Ephemeral {
-			re.epoch.warnings = append(re.epoch.warnings, re.now)
-		}
 	case entry.Note:
 		re.operator.note(e)
 	case entry.Unknown:

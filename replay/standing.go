@@ -83,14 +83,8 @@ func (ss *standingSet) countChild(parentID, change int32) {
 	}
 }
 
-// noWork is the record of a node that the epoch has not touched. It is never changed.
-var noWork work
-
 func (ss *standingSet) standingOf(node *Node) Standing {
-	w, p := node.work, ss.epoch
-	if w == nil || w.epoch != p {
-		w = &noWork
-	}
+	w, p := ss.workSoFar(node), ss.epoch
 	s := Standing{Parent: -1, Role: node.Role}
 	if parent := ss.nodes.parentOf(node); parent != nil && parent != node && parent.Role != entry.Root {
 		s.Parent = parent.ID

@@ -34,6 +34,17 @@ type work struct {
 	awaited          bool
 }
 
+// noWork is the record of a node that the epoch has not touched. It is never changed.
+var noWork work
+
+// workSoFar returns the node's record for the current epoch, only to be read.
+func (c *cursor) workSoFar(node *Node) *work {
+	if node.work == nil || node.work.epoch != c.epoch {
+		return &noWork
+	}
+	return node.work
+}
+
 // begins takes the steps that op carries out, or makes needless, off the plan.
 // A step may turn out smaller than planned once its inputs are known.
 func (w *work) begins(op *Operation) {

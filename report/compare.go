@@ -161,14 +161,14 @@ func (c comparison) length(pair analysis.Pair, side int) string {
 }
 
 func (c comparison) difference(pair analysis.Pair) string {
-	difference := lengthOf(c.Difference(pair))
-	if c.isNoise(c.Difference(pair)) {
+	switch difference := c.Difference(pair); {
+	case c.isNoise(difference):
 		return "-"
+	case difference < 0:
+		return "-" + plain.Duration(lengthOf(-difference))
+	default:
+		return "+" + plain.Duration(lengthOf(difference))
 	}
-	if difference < 0 {
-		return "-" + plain.Duration(-difference)
-	}
-	return "+" + plain.Duration(difference)
 }
 
 type comparisonJSON struct {

@@ -259,7 +259,7 @@ func (r postMortem) warnings() {
 	r.line()
 	listed(r.page, positions, mostItems, func(at replay.Position) string {
 		text := words.Entry(h, at)
-		return "- " + code(strings.TrimPrefix(text.Name+": ", ": ")+text.Note)
+		return "- " + code(text.Label()+text.Note)
 	})
 }
 

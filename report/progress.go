@@ -81,7 +81,7 @@ func (p *Progress) step(epoch *replay.Epoch, at replay.Position) {
 			p.page.line(place, change)
 		}
 	} else if text := words.Entry(h, at); isWorthALine(step.Entry) && text.Note != "" {
-		p.page.line(place, text.Kind, ": ", strings.TrimPrefix(text.Name+": ", ": "), text.Note)
+		p.page.line(place, text.Kind, ": ", text.Label(), text.Note)
 	}
 }
 

@@ -51,8 +51,7 @@ func (p page) engineWarnings(m replay.Moment) {
 	const mostWarnings = 5
 	h, warnings := m.History(), m.EngineWarnings()
 	for _, at := range warnings[:min(len(warnings), mostWarnings)] {
-		subject := strings.TrimPrefix(words.Entry(h, at).Name+": ", ": ")
-		p.paragraph("", "warning: "+subject+h.Mask(h.Step(at).Entry.Detail.Text))
+		p.paragraph("", "warning: "+words.Entry(h, at).Label()+h.Mask(h.Step(at).Entry.Detail.Text))
 	}
 	if len(warnings) > mostWarnings {
 		p.line("… and ", plain.Count(len(warnings)-mostWarnings, "more warning", "more warnings"))

@@ -16,6 +16,14 @@ type EntryText struct {
 	Severity entry.Severity
 }
 
+// Label is the name and a colon, to stand before a message. It is empty without a name.
+func (text EntryText) Label() string {
+	if text.Name == "" {
+		return ""
+	}
+	return text.Name + ": "
+}
+
 // Entry puts the step at a position into words.
 func Entry(h *replay.History, at replay.Position) EntryText {
 	step, m := h.Step(at), h.At(at)
